@@ -1,0 +1,14 @@
+from . import explain as explain
+from .hand.costs import Costs as Costs
+from .hand.decisions import cost_reduction as cost_reduction
+from .hand.decisions import decide as decide
+from .hand.decisions import expected_costs as expected_costs
+from .hand.decisions import risk as risk
+from .hand.decisions import threshold as threshold
+from .hand.impurity import entropy as entropy
+from .hand.impurity import error_rate as error_rate
+from .hand.impurity import gain as gain
+from .hand.impurity import gini as gini
+from .hand.priors import adjust_prior as adjust_prior
+
+__version__: str

@@ -1,0 +1,21 @@
+"""The `treelab` command. Each command imports what it needs only when it runs."""
+
+import sys
+
+import typer
+
+app = typer.Typer(
+    help="Decision trees when the class that matters is rare.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+
+def main() -> None:
+    """Run the command line, reporting bad input as a message instead of a traceback."""
+    try:
+        app()
+    except (ValueError, OSError) as error:
+        typer.echo(f"Error: {error}", err=True)
+        sys.exit(1)

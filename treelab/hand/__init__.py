@@ -1,0 +1,1 @@
+"""Hand calculations: counts in, exact fractions out. Standard library only."""
