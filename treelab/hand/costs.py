@@ -171,7 +171,7 @@ def _typed(number: Fraction) -> int | float:
 
 def _opposite(positive: Label) -> Label:
     if positive in (0, 1):
-        return type(positive)(not positive)  # type: ignore[call-arg]
+        return type(positive)(not positive)
     familiar: dict[Label, Label] = {"P": "N", "yes": "no", "Yes": "No"}
     return familiar.get(positive, f"not {positive}")
 
