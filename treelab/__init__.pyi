@@ -1,3 +1,4 @@
+from . import datasets as datasets
 from . import explain as explain
 from .hand.costs import Costs as Costs
 from .hand.decisions import cost_reduction as cost_reduction
