@@ -1,0 +1,151 @@
+"""Open a text file or a workbook as numbered rows of text."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import datetime, time
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from treelab.hand.inputs import listing
+from treelab.tables.names import matches
+
+Row: TypeAlias = tuple[int, list[str]]  # its line in the file, and its cells
+
+MOST_BYTES = 2**30
+WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how xlsx and ods, and xls, begin
+R_FILES = {".rda", ".rdata", ".rds"}
+
+
+@dataclass
+class Source:
+    """A file's contents: delimited text, or the rows of one sheet."""
+
+    name: str
+    text: str = ""
+    delimiter: str = ""  # none for a sheet
+    sheet: list[list[Any]] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def rows(self) -> Iterator[Row]:
+        """Each row that holds anything, without the padding around its cells."""
+        for line, cells in self._split() if self.delimiter else self._cells():
+            if any(cells):
+                yield line, cells
+
+    def _cells(self) -> Iterator[Row]:
+        for line, values in enumerate(self.sheet, 1):
+            yield line, list(map(_as_text, values))
+
+    def _split(self) -> Iterator[Row]:
+        lines = (match[0] for match in re.finditer(r".*\n|.+", self.text))
+        reader = csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True, strict=True)
+        line = 1
+        try:
+            for cells in reader:
+                yield line, list(map(str.strip, cells))
+                line = reader.line_num + 1
+        except csv.Error as error:
+            raise ValueError(
+                f"{self.name}, line {line}: a quotation mark is out of place or never closed, "
+                f"or a cell is too long ({error}). Correct that line."
+            ) from None
+
+
+def open_source(
+    path: str | PathLike[str], sheet: str | None = None, encoding: str | None = None
+) -> Source:
+    """Open a table by what the file holds, whatever its name ends in."""
+    path = Path(path).expanduser()
+    if not path.exists() or path.is_dir():
+        raise ValueError(f"There is no file {str(path)!r}. Check its name and folder.")
+    if path.suffix.lower() in R_FILES:
+        raise ValueError(
+            f"{path.name} is in R's own format. In R, load it and save the table with "
+            'write.csv(table, "table.csv", row.names = FALSE).'
+        )
+    if path.stat().st_size > MOST_BYTES:
+        raise ValueError(f"{path.name} is over the limit of 1 GB. Save fewer rows or columns.")
+    data = path.read_bytes()
+    if data.startswith(WORKBOOKS):
+        return _open_workbook(path.name, data, sheet)
+    if sheet is not None:
+        raise ValueError(f"{path.name} is not a workbook, so it has no sheet {sheet!r}.")
+    return _open_text(path.name, data, encoding)
+
+
+def _open_text(name: str, data: bytes, encoding: str | None) -> Source:
+    from bs4.dammit import UnicodeDammit
+
+    # A byte-order mark decides; otherwise UTF-8, or what Excel saves on Windows.
+    encodings = [encoding] if encoding else ["utf-8", "cp1252"]
+    decoded = UnicodeDammit(data, user_encodings=encodings)
+    text = decoded.unicode_markup or ""
+    if "\0" in text or decoded.contains_replacement_characters:
+        raise ValueError(f"{name} is neither a workbook nor text. Save it as CSV UTF-8 or xlsx.")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if stated := re.match(r'"?sep=(.)"?\n', text):  # Excel's own way to name the delimiter
+        return Source(name, text[stated.end() - 1 :], stated[1])
+    return Source(name, text, _delimiter(text))
+
+
+def _delimiter(text: str) -> str:
+    from clevercsv import Detector
+
+    lines = [line for line in text[:100_000].split("\n")[:200] if line.strip()][:30]
+    # Only a mark on most lines can be the delimiter. Spaces are a last resort: names hold them.
+    marks = [mark for mark in ",;\t|" if 2 * sum(mark in line for line in lines) > len(lines)]
+    if len(marks) > 1:
+        # The library tries every quote and escape character it sees, so show it few.
+        sample = re.sub(r"[^\w\s,;|\".+-]", "", "\n".join(lines))
+        dialect = Detector().detect(sample, delimiters=marks, method="consistency")
+        return dialect.delimiter if dialect and dialect.delimiter else marks[0]
+    if marks:
+        return marks[0]
+    return " " if _is_spaced(lines) else ","
+
+
+def _is_spaced(lines: list[str]) -> bool:
+    """Whether these are columns set apart by spaces, rather than one column of names."""
+    rows = [re.findall(r'"[^"]*"|\S+', line) for line in lines[len(lines) // 2 :]]
+    has_numbers = all(any(re.fullmatch(r"-?[\d.]+", cell) for cell in row) for row in rows)
+    return has_numbers and len({len(row) for row in rows}) == 1 and len(rows[0]) > 1
+
+
+def _open_workbook(name: str, data: bytes, wanted: str | None) -> Source:
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+        if wanted is not None and not (names := matches(wanted, book.sheet_names)):
+            raise ValueError(
+                f"{name} has no sheet {wanted!r}. Its sheets are {listing(book.sheet_names)}."
+            )
+        sheets = [book.get_sheet_by_name(sheet) for sheet in names]
+        # A cover page or a list of notes is smaller than the table that it describes.
+        chosen = max(sheets, key=lambda sheet: sheet.height * sheet.width)
+        source = Source(name, sheet=chosen.to_python(skip_empty_area=False))
+    except CalamineError as error:
+        raise ValueError(
+            f"{name} cannot be opened as a workbook ({error}). Unpack it if it is a zip, "
+            "or save it again as xlsx or CSV, without a password."
+        ) from None
+    if others := [sheet.name for sheet in sheets if sheet is not chosen and sheet.height]:
+        source.notes.append(f"Read the largest sheet, {chosen.name!r}, and not {listing(others)}.")
+    return source
+
+
+def _as_text(value: Any) -> str:
+    """A workbook's value as it would be saved in CSV."""
+    if isinstance(value, float):
+        return repr(value).removesuffix(".0")
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, datetime) and value.time() == time():
+        return str(value.date())
+    return str(value).strip()
