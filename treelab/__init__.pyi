@@ -1,5 +1,6 @@
 from . import datasets as datasets
 from . import explain as explain
+from . import questions as questions
 from .hand.costs import Costs as Costs
 from .hand.decisions import cost_reduction as cost_reduction
 from .hand.decisions import decide as decide

@@ -1,0 +1,1 @@
+"""The kinds of question, a module for each part of the course."""
