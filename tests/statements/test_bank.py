@@ -1,0 +1,36 @@
+import re
+
+import pytest
+
+from treelab import pages
+from treelab.explain.markup import plain
+from treelab.questions.statements.bank import statements, subjects
+
+ALL = [each for subject in subjects() for each in statements(subject)]
+
+
+def test_there_are_enough_and_none_repeats():
+    assert len({each.id for each in ALL}) == len({each.text for each in ALL}) == len(ALL) >= 120
+
+
+@pytest.mark.parametrize("subject", subjects())
+def test_half_are_true(subject):
+    assert 2 * sum(each.true for each in statements(subject)) == len(statements(subject))
+
+
+@pytest.mark.parametrize(
+    "cue", ["always", "never", "every|all|only|must", "can|may", "usually|tends?|typically"]
+)
+def test_wording_does_not_give_the_key_away(cue):
+    keys = [each.true for each in ALL if re.search(rf"\b({cue})\b", each.text)]
+    assert 1 / 3 <= sum(keys) / len(keys) <= 2 / 3
+
+
+def test_length_does_not_give_the_key_away():
+    longer = sorted(ALL, key=lambda each: len(each.text))[len(ALL) // 2 :]
+    assert 0.4 <= sum(each.true for each in longer) / len(longer) <= 0.6
+
+
+def test_all_can_be_typeset_and_printed():
+    for text in (text for each in ALL for text in (each.text, each.reason)):
+        assert plain(text).isascii() and not re.search(r"[\\${}]", plain(text) + pages.html(text))

@@ -1,0 +1,1 @@
+"""The "which of I, II and III are true" questions, and the statements that they draw."""
