@@ -12,5 +12,6 @@ from .hand.impurity import error_rate as error_rate
 from .hand.impurity import gain as gain
 from .hand.impurity import gini as gini
 from .hand.priors import adjust_prior as adjust_prior
+from .tables.frame import read_table as read_table
 
 __version__: str

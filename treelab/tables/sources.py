@@ -80,11 +80,14 @@ def open_source(
 def _open_text(name: str, data: bytes, encoding: str | None) -> Source:
     from bs4.dammit import UnicodeDammit
 
-    # A byte-order mark decides; otherwise UTF-8, or what Excel saves on Windows.
-    encodings = [encoding] if encoding else ["utf-8", "cp1252"]
-    decoded = UnicodeDammit(data, user_encodings=encodings)
-    text = decoded.unicode_markup or ""
-    if "\0" in text or decoded.contains_replacement_characters:
+    if encoding:
+        try:
+            data = data.decode(encoding).encode()
+        except (LookupError, UnicodeError) as error:
+            raise ValueError(f"{name} cannot be read in that encoding ({error}).") from None
+    # A byte-order mark decides; otherwise it is UTF-8, or what Excel saves on Windows.
+    text = UnicodeDammit(data or b"\n", user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+    if "\0" in text:
         raise ValueError(f"{name} is neither a workbook nor text. Save it as CSV UTF-8 or xlsx.")
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
