@@ -1,8 +1,9 @@
 import re
+from collections import Counter
 
 import pytest
 
-from treelab import pages
+from treelab import pages, questions
 from treelab.explain.markup import plain
 from treelab.questions.statements.bank import statements, subjects
 
@@ -34,3 +35,22 @@ def test_length_does_not_give_the_key_away():
 def test_all_can_be_typeset_and_printed():
     for text in (text for each in ALL for text in (each.text, each.reason)):
         assert plain(text).isascii() and not re.search(r"[\\${}]", plain(text) + pages.html(text))
+
+
+@pytest.mark.parametrize("level", [1, 2, 3])
+@pytest.mark.parametrize("subject", subjects())
+def test_the_key_names_exactly_the_true_statements(subject, level):
+    truth = {each.text: each.true for each in statements(subject)}
+    drawn = [questions.draw(f"statements-{subject}", seed, level) for seed in range(200)]
+    for question in drawn:
+        shown = re.findall(r"\*\*(I+)\.\*\* (.+)", question.prompt)
+        named = re.findall(r"\bI+\b", question.choices[question.answer])
+        assert named == [numeral for numeral, text in shown if truth[text]]
+        assert all(question.mark(c).mistake for c in question.choices if c != question.answer)
+    assert len({question.stem for question in drawn}) >= 100
+
+
+def test_no_letter_or_combination_wins_by_guessing():
+    drawn = [questions.draw("statements-pruning", seed) for seed in range(1000)]
+    assert max(Counter(q.answer for q in drawn).values()) < 240
+    assert max(Counter(q.choices[q.answer] for q in drawn).values()) < 160

@@ -13,6 +13,7 @@ from treelab.questions.question import Question
 # In course order. None of these may import numpy or anything heavier until it draws.
 MODULES = [
     "bank.costs",
+    "statements.kinds",
 ]
 
 TOPICS = {
