@@ -3,15 +3,16 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import chain, islice, pairwise
+from itertools import chain, islice, pairwise, takewhile
 from os import PathLike
 from statistics import median_high
 
 from treelab.hand.inputs import listing
+from treelab.tables.numbers import MARKS, number
 from treelab.tables.sources import Row, Source, open_source
 
 HEAD = 200  # rows that decide where the header is
-_NUMBER = re.compile(r"[-+(]?[$£€]?[\d.,]*\d([eE][-+]?\d+)? ?[%€)]?")
+_TOTAL = re.compile(r"(grand |sub)?(totals?|sum):?", re.IGNORECASE)
 
 
 @dataclass
@@ -69,14 +70,46 @@ def cells_of(source: Source, header: bool | None, most: int | None = None) -> Ce
             table.rows.append(cells)
             table.lines.append(line)
     if skipped:
-        table.notes.append(f"Skipped titles or repeated headers on {on_lines(sorted(skipped))}.")
+        table.notes.append(f"Skipped titles or repeated headers on {_on_lines(sorted(skipped))}.")
     _name_columns(table, first)
     return table
 
 
-def on_lines(lines: list[int]) -> str:
-    """Line numbers for a message."""
+def data_rows(source: Source, header: bool | None = None) -> Cells:
+    """The table without the totals and footnotes beneath it."""
+    table = cells_of(source, header)
+    if not table.rows:
+        raise ValueError(f"{source.name} has a header but no rows beneath it.")
+    footer = skip_footer(
+        list(zip(table.lines[1:][-HEAD:], table.rows[1:][-HEAD:], strict=True)), table
+    )
+    if footer:
+        del table.rows[-len(footer) :], table.lines[-len(footer) :]
+    return table
+
+
+def skip_footer(last: list[Row], table: Cells) -> list[int]:
+    """Which lines at the end of `last` are totals or footnotes. They go in the table's notes."""
+    rows = takewhile(lambda row: _is_footer(row[1], table.rows[0]), reversed(last))
+    if lines := sorted(line for line, _ in rows):
+        table.notes.append(f"Skipped totals or footnotes on {_on_lines(lines)}.")
+    return lines
+
+
+def _is_footer(row: list[str], first: list[str]) -> bool:
+    filled = [cell for cell in row if cell]
+    if _TOTAL.fullmatch(filled[0]):
+        above = dict(zip(row, first, strict=False)).get(filled[0], "")
+        return len(filled) < len(first) or number(above) is not None
+    return len(first) > 2 and filled == row[:1] and number(row[0]) is None
+
+
+def _on_lines(lines: list[int]) -> str:
     return f"line{'s' * (len(lines) > 1)} {listing(lines, 5)}"
+
+
+def _is_number(cell: str) -> bool:
+    return any(number(cell, mark) is not None for mark in MARKS)
 
 
 def _filled(cells: list[str]) -> int:
@@ -105,11 +138,11 @@ def _is_header(first: list[str], rows: list[list[str]]) -> bool:
     """A first row is data if it has numbers above the numbers, and familiar words above words."""
     numbers, familiar = [], []
     for k, name in enumerate(first):
-        below = [row[k] for row in rows if k < len(row) and row[k]]
+        below = [row[k] for row in rows if k < len(row) and row[k]][:40]
         if not name or not below:
             continue
-        if 2 * sum(bool(_NUMBER.fullmatch(cell)) for cell in below) > len(below):
-            if not _NUMBER.fullmatch(name) and name != "NA" and name not in below:
+        if 2 * sum(map(_is_number, below)) > len(below):
+            if not _is_number(name) and name != "NA" and name not in below:
                 return True
             numbers.append(name)
         elif 4 * len(set(below)) < len(below):

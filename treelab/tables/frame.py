@@ -1,8 +1,5 @@
 """A file as a DataFrame of numbers and categories."""
 
-import io
-import re
-import warnings
 from collections.abc import Iterable
 from os import PathLike
 from typing import Any
@@ -11,15 +8,12 @@ import numpy as np
 import pandas as pd
 
 from treelab.hand.inputs import one_of
-from treelab.tables.cells import Cells, cells_of, on_lines
+from treelab.tables import long_files
+from treelab.tables.cells import Cells, cells_of, data_rows
 from treelab.tables.columns import TextColumn
 from treelab.tables.names import find_column, fold
 from treelab.tables.numbers import MARKS, number
 from treelab.tables.sources import Source, open_source
-
-HEAD = 1000  # a longer file is worth handing to pandas' compiled parser
-_TOTAL = re.compile(r"(grand |sub)?(totals?|sum)\b:?", re.IGNORECASE)
-_PLAIN = {mark: re.compile(rf"(-?\d+([{mark}]\d+)?([eE][-+]?\d+)?)?") for mark in MARKS}
 
 
 def read_table(
@@ -52,12 +46,12 @@ def frame_of(
 ) -> pd.DataFrame:
     """`read_table`, for a file that is already open."""
     one_of(decimal, "decimal", [None, *MARKS])
-    table = cells_of(source, header, most=HEAD)
+    table = cells_of(source, header, most=long_files.HEAD)
     dropped = {find_column(name, table.header) for name in as_list(drop)}
     verbatim = {find_column(name, table.header) for name in as_list(text)}
     gaps = {fold(word) for word in as_list(missing)}
 
-    raw = _read_regular(source, table, dropped | verbatim, decimal)
+    raw = long_files.read_regular(source, table, dropped | verbatim, decimal)
     if raw is None:
         table = data_rows(source, header)
         grid = np.array(table.rows, dtype=object)
@@ -107,30 +101,6 @@ def as_list(names: Any) -> list[Any]:
     return list(names) if pd.api.types.is_list_like(names) else [names]
 
 
-def data_rows(source: Source, header: bool | None = None) -> Cells:
-    """The table without the totals and footnotes beneath it."""
-    table = cells_of(source, header)
-    footer = []
-    while table.rows and _is_footer(table.rows[-1], table.rows[0]):
-        table.rows.pop()
-        footer.append(table.lines.pop())
-    if footer:
-        table.notes.append(f"Skipped totals or footnotes on {on_lines(footer[::-1])}.")
-    if not table.rows:
-        raise ValueError(f"{source.name} has a header but no rows beneath it.")
-    return table
-
-
-def _is_footer(row: list[str], first: list[str]) -> bool:
-    filled = [cell for cell in row if cell]
-    if row is first or not filled:
-        return False
-    if _TOTAL.fullmatch(filled[0]):
-        above = first[row.index(filled[0])]
-        return len(filled) < len(row) or number(above) is not None
-    return len(row) > 2 and filled == row[:1] and " " in row[0] and number(row[0]) is None
-
-
 def _usual_mark(column: TextColumn, table: Cells) -> str:
     """The decimal mark when nothing in the file shows it."""
     cell = column.doubtful()
@@ -148,54 +118,3 @@ def _usual_mark(column: TextColumn, table: Cells) -> str:
         f"{column.place(cell)}: {cell!r} could be {number(cell, '.'):g} or {number(cell, ','):g}, "
         "and nothing else in the file shows which. Set `decimal` to a point or a comma."
     )
-
-
-def _read_regular(
-    source: Source, head: Cells, verbatim: set[str], decimal: str | None
-) -> dict[str, Any] | None:
-    """A long file's columns from pandas' parser; None if it has anything irregular in it."""
-    if len(head.rows) < HEAD or source.delimiter not in tuple(",;\t|"):
-        return None
-    if head.lines[-1] - head.lines[0] != HEAD - 1:
-        return None
-    samples = [np.array(cells, dtype=object) for cells in zip(*head.rows, strict=True)]
-    shown = [TextColumn.of("", cells, (), str) for cells in samples]
-    mark = decimal or ("," if any(column.decimal_mark() == "," for column in shown) else ".")
-    types: dict[int, Any] = {}
-    for k, (name, column) in enumerate(zip(head.header, shown, strict=True)):
-        is_plain = all(map(_PLAIN[mark].fullmatch, column.cells)) and any(column.cells)
-        is_sure = decimal or source.delimiter == "," or column.decimal_mark()
-        if name not in verbatim and is_plain and (is_sure or not column.doubtful()):
-            types[k] = float
-        else:
-            types[k] = "category" if len(column.cells) < HEAD / 2 else object
-    start = 0
-    for _ in range(head.lines[0] - 1):
-        start = source.text.index("\n", start) + 1
-    try:
-        with warnings.catch_warnings(action="error", category=pd.errors.ParserWarning):
-            body = pd.read_csv(
-                io.BytesIO(source.text[start:].encode()),
-                sep=source.delimiter,
-                header=None,
-                dtype=types,
-                decimal=mark,
-                skipinitialspace=True,
-                keep_default_na=False,
-                na_values=[""],
-            )
-    except (ValueError, pd.errors.ParserWarning):  # the careful reader will name the line
-        return None
-    if body.shape[1] != len(types) or float not in types.values():  # a number stops a header
-        return None
-    numbers = [body[k].to_numpy() for k in types if types[k] is float]
-    if any((np.abs(values) >= 1e15).any() for values in numbers):
-        return None
-    last = ["" if pd.isna(cell) else str(cell).strip() for cell in body.iloc[-1]]
-    no_numbers = body[np.logical_and.reduce([np.isnan(values) for values in numbers])]
-    if _is_footer(last, head.rows[0]) or (no_numbers.count(axis=1) < 2).any():
-        return None
-    return {
-        name: body[k].to_numpy() if types[k] is float else body[k].array
-        for k, name in enumerate(head.header)
-    }

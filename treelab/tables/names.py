@@ -14,13 +14,16 @@ def fold(name: Any) -> str:
     >>> fold("  Not   FIRE ")
     'not fire'
     """
-    return " ".join(unicodedata.normalize("NFC", str(name)).casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", str(name)).casefold().split())
 
 
 def matches(name: Any, names: Iterable[Any]) -> list[Any]:
     """Those of `names` that `name` could mean. An exact match beats all others."""
     names = list(names)
-    return [n for n in names if n == name] or [n for n in names if fold(n) == fold(name)]
+    for form in (lambda n: n, fold, lambda n: fold(str(n).replace("_", " "))):
+        if found := [n for n in names if form(n) == form(name)]:
+            break
+    return found
 
 
 def find_column(name: Any, columns: Iterable[Any]) -> Any:

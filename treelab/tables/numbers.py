@@ -22,6 +22,7 @@ def _pattern(decimal: str, group: str) -> re.Pattern[str]:
 
 
 _WRITTEN = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+_SIMPLE = {mark: re.compile(rf"-?[0-9]{{1,15}}(?:[{mark}][0-9]+)?") for mark in MARKS}
 _NOT_DIGITS = {".": re.compile(r"[,\s'’]"), ",": re.compile(r"[.\s'’]")}
 
 
@@ -33,6 +34,8 @@ def number(cell: str, decimal: str = ".") -> float | None:
     >>> number("$1,234.50"), number("1.234,50 €", ","), number("(75)"), number("12.3%")
     (1234.5, 1234.5, -75.0, 0.123)
     """
+    if _SIMPLE[decimal].fullmatch(cell):  # most cells need none of what follows
+        return float(cell.replace(",", "."))
     match = _WRITTEN[decimal].fullmatch(cell)
     if match is None:
         return None

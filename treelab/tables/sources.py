@@ -129,7 +129,8 @@ def _open_workbook(name: str, data: bytes, wanted: str | None) -> Source:
             raise ValueError(
                 f"{name} has no sheet {wanted!r}. Its sheets are {listing(book.sheet_names)}."
             )
-        sheets = [book.get_sheet_by_name(sheet) for sheet in names]
+        merges = b"opendocument" not in data[:100]  # the library cannot list those of an ods file
+        sheets = [book.get_sheet_by_name(sheet, load_merged_cells=merges) for sheet in names]
         # A cover page or a list of notes is smaller than the table that it describes.
         chosen = max(sheets, key=lambda sheet: sheet.height * sheet.width)
         source = Source(name, sheet=chosen.to_python(skip_empty_area=False))
@@ -138,6 +139,9 @@ def _open_workbook(name: str, data: bytes, wanted: str | None) -> Source:
             f"{name} cannot be opened as a workbook ({error}). Unpack it if it is a zip, "
             "or save it again as xlsx or CSV, without a password."
         ) from None
+    for (top, left), (bottom, _) in chosen.merged_cell_ranges if merges else []:
+        for row in source.sheet[top + 1 : bottom + 1]:  # a merged cell speaks for all its rows
+            row[left : left + 1] = source.sheet[top][left : left + 1]
     if others := [sheet.name for sheet in sheets if sheet is not chosen and sheet.height]:
         source.notes.append(f"Read the largest sheet, {chosen.name!r}, and not {listing(others)}.")
     return source
