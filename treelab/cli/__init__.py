@@ -4,12 +4,18 @@ import sys
 
 import typer
 
+from treelab.cli import exam, homework, practice
+
 app = typer.Typer(
     help="Decision trees when the class that matters is rare.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command()(practice.practice)
+app.command()(practice.progress)
+app.command()(exam.exam)
+app.add_typer(homework.app, name="homework")
 
 
 def main() -> None:

@@ -1,0 +1,56 @@
+"""Write the grades as a sheet to read, and as files for Canvas and Moodle to import."""
+
+import re
+from pathlib import Path
+
+from treelab.homework.key import Homework, points_text
+from treelab.homework.roster import Roster
+from treelab.homework.rows import Row
+from treelab.tables import write_csv
+
+
+def write_grades(path: Path, homework: Homework, rows: list[Row]) -> None:
+    """Every row, with its status and its points question by question."""
+    columns = [f"q{item.number}" for item in homework.items]
+    header = ["id", "name", "status", "score", "max_score", *columns]
+    header += ["late", "overridden", "file", "feedback", "note"]
+    lines = []
+    for row in rows:
+        points = [points_text(mark.points) for mark in row.marks] or [""] * len(columns)
+        changed = [f"q{mark.item.number}" for mark in row.marks if mark.override is not None]
+        lines.append(
+            [row.id, row.name, row.status, points_text(row.score), points_text(homework.max_score)]
+            + points
+            + ["late" * row.late, " ".join(changed + ["total"] * bool(row.total_set))]
+            + [row.file.label if row.file else "", row.page, "; ".join(row.notes)]
+        )
+    write_csv(path, header, lines)
+
+
+def write_canvas(path: Path, homework: Homework, rows: list[Row], roster: Roster) -> None:
+    """For Grades > Import. Canvas insists on these five columns, in this order."""
+    exported = re.compile(re.escape(homework.title) + r" \(\d+\)")  # the title, then Canvas's ID
+    column = next(filter(exported.fullmatch, roster.header), homework.title)
+    lines = [["    Points Possible", "", "", "", "", points_text(homework.max_score)]]
+    for row in rows:
+        if student := row.student:
+            number, cells = student.numbers.get("canvas", ""), student.cells
+            identity = [number, cells.get("sisuserid", "" if number else student.id)]
+            identity += [cells.get("sisloginid", ""), cells.get("section", "")]
+            lines.append([student.name or student.id, *identity, _final(row)])
+    header = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", column]
+    write_csv(path, header, lines)
+
+
+def write_moodle(path: Path, homework: Homework, rows: list[Row]) -> None:
+    """For Grades > Import > CSV file, where the teacher says what each column is."""
+    lines = [
+        [student.cells.get("idnumber", student.id), student.email, student.name, _final(row)]
+        for row in rows
+        if (student := row.student)
+    ]
+    write_csv(path, ["ID number", "Email address", "Name", homework.title], lines)
+
+
+def _final(row: Row) -> str:
+    return points_text(row.score) if row.status == "graded" else ""

@@ -1,0 +1,60 @@
+"""Mark one script against one paper."""
+
+from typing import NamedTuple
+
+from treelab.homework.answers import Answer, Script
+from treelab.homework.key import Homework, Item, Variant
+
+UNSAVED = "Its value was not saved. Run the cell and save the notebook, or type the value itself."
+
+
+class Scored(NamedTuple):
+    """One answer's mark. The `verdict` is right, wrong, blank or unreadable."""
+
+    item: Item
+    variant: Variant
+    given: str
+    verdict: str
+    points: float = 0
+    mistake: str | None = None
+    feedback: str = ""
+    override: str | None = None  # the instructor's reason, if they set the points
+
+
+def score(homework: Homework, script: Script, student_id: str) -> list[Scored]:
+    """Each question's mark, on the paper that `student_id` picks."""
+    return [
+        _score(item, variant, script.answers.get(item.number, Answer("")))
+        for item, variant in zip(homework.items, homework.paper(student_id), strict=True)
+    ]
+
+
+def total(marks: list[Scored]) -> float:
+    """The points in all."""
+    return round(sum(mark.points for mark in marks), 4)
+
+
+def questions(numbers: list[int]) -> str:
+    """Question numbers for a sentence.
+
+    >>> questions([3]), questions([1, 2, 5])
+    ('question 3', 'questions 1, 2, 5')
+    """
+    return f"question{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers))}"
+
+
+def numbers_with(verdict: str, marks: list[Scored]) -> list[int]:
+    """The numbers of the questions that got this verdict."""
+    return [mark.item.number for mark in marks if mark.verdict == verdict]
+
+
+def _score(item: Item, variant: Variant, answer: Answer) -> Scored:
+    if not answer.text:
+        return Scored(item, variant, "", "blank", feedback="No answer was given.")
+    if answer.unsaved:
+        return Scored(item, variant, answer.text, "unreadable", feedback=UNSAVED)
+    mark = variant.key.mark(answer.text)
+    verdict = "right" if mark.correct else "wrong" if mark.readable else "unreadable"
+    share = 1 if mark.correct else item.partial.get(mark.mistake or "", 0)
+    points = round(item.points * share, 4)
+    return Scored(item, variant, answer.text, verdict, points, mark.mistake, mark.feedback)
