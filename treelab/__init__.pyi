@@ -12,6 +12,9 @@ from .hand.impurity import error_rate as error_rate
 from .hand.impurity import gain as gain
 from .hand.impurity import gini as gini
 from .hand.priors import adjust_prior as adjust_prior
+from .study.drill import practice as practice
+from .study.mastery import progress as progress
+from .study.mock import exam as exam
 from .tables.frame import read_table as read_table
 
 __version__: str

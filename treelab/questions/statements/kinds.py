@@ -45,7 +45,7 @@ class WhichAreTrue(Kind):
             (f"{numeral} is {'true' if each.true else 'false'}", each.reason)
             for numeral, each in self.statements.items()
         ]
-        return Working("Each statement in turn", [*steps, ("Answer", f"{self.solve()}.")])
+        return Working("Each statement in turn", steps)
 
     def mistakes(self) -> list[Mistake]:
         return [self._misjudged(claim) for claim in self.claims if claim != self.truth]
@@ -57,7 +57,7 @@ class WhichAreTrue(Kind):
         return Mistake(
             "misjudged-" + "-and-".join(each.id for each in wrong.values()),
             self._words(claim),
-            f'{numeral} is {verdict}: "{plain(first.text)}" {plain(first.reason)}',
+            f'You misjudged "{plain(first.text)}" That is {verdict}. {plain(first.reason)}',
         )
 
     def _words(self, claim: tuple[str, ...]) -> str:

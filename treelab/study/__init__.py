@@ -1,0 +1,1 @@
+"""Drills that bring back weak topics, timed mock exams, and the record of both."""
