@@ -96,7 +96,7 @@ def read_script(content: bytes, build: str) -> Script:
             calls += [(is_code, *call) for call in _answers(source, printed)]
     # The last one counts, as under Run All. A cell that was turned into text counts if no code
     # cell answers the question, and nothing known gives way to a blank.
-    for is_code, number, answer in sorted(calls, key=lambda c: (not c[2].unsaved, c[0])):
+    for _, number, answer in sorted(calls, key=lambda c: (not c[2].unsaved, c[0])):
         earlier = script.answers.get(number, Answer(""))
         if answer.text and earlier.text and answer != earlier:
             script.repeated.add(number)
@@ -157,6 +157,9 @@ def _parse(source: str) -> ast.Module | None:
 def _typed_id(rest_of_line: str) -> str:
     """The ID after `STUDENT_ID =`, quoted or not. An expression gives none."""
     text = rest_of_line[:300].strip()
+    match _parse(text):
+        case ast.Module(body=[ast.Expr(value=ast.Constant(value=value)), *_]):
+            return as_text(value)  # exactly what the running notebook saw
     if quoted := re.match(f"[{QUOTES}]+(.*?)[{QUOTES}]+ *(#|;|$)", text):
         return printable(quoted[1])
     bare = text.partition("#")[0].strip().strip(QUOTES)

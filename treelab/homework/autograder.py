@@ -65,7 +65,7 @@ def _graded(homework: Homework, script: Script, own_ids: set[str]) -> dict[str, 
     if own_ids and normalise(script.student_id) not in own_ids:
         message = (
             f"NOT GRADED. The ID in your notebook, {script.student_id}, is not the one on record "
-            "for you. Correct it and answer the questions that it then shows, or ask your instructor."
+            "for you. Correct it and answer the questions it then shows, or ask your instructor."
         )
         aside = f"On the paper of the ID typed, the score is {total(marks)}."
         hidden = {"name": "check-id", "output": aside, "visibility": "hidden"}

@@ -18,7 +18,7 @@ h2 span { float: right; font-size: .85em; }
 """
 HELD = {
     "missing": "No paper was found for you. If you sent one, tell your instructor.",
-    "unreadable": "Your file could not be marked, because {problem}. Ask your instructor what to do.",
+    "unreadable": "Your file could not be marked, because {problem}. Tell your instructor.",
     "duplicate": "There is more than one paper under your ID. Tell your instructor which is yours.",
     "check-id": "The student ID in your notebook needs checking, so any score here is not final.",
 }

@@ -1,6 +1,7 @@
 """Write the grades as a sheet to read, and as files for Canvas and Moodle to import."""
 
 import re
+import zipfile
 from pathlib import Path
 
 from treelab.homework.key import Homework, points_text
@@ -50,6 +51,20 @@ def write_moodle(path: Path, homework: Homework, rows: list[Row]) -> None:
         if (student := row.student)
     ]
     write_csv(path, ["ID number", "Email address", "Name", homework.title], lines)
+
+
+def write_moodle_feedback(path: Path, rows: list[Row]) -> None:
+    """The pages, named as Moodle's "Upload multiple feedback files in a zip" wants them."""
+    path.unlink(missing_ok=True)
+    pages = {
+        f"Participant_{sender.number}_assignsubmission_file_feedback.html": path.parent / row.page
+        for row in rows
+        if row.page and row.file and (sender := row.file.sender) and sender.platform == "moodle"
+    }
+    if pages:
+        with zipfile.ZipFile(path, "w") as archive:
+            for name, page in pages.items():  # a bare ZipInfo has a fixed date
+                archive.writestr(zipfile.ZipInfo(name), page.read_bytes(), zipfile.ZIP_DEFLATED)
 
 
 def _final(row: Row) -> str:

@@ -105,4 +105,5 @@ def _write(
     for row in rows:
         if row.page:
             (out / row.page).write_bytes(feedback_page(homework, row, solutions).encode())
+    gradebooks.write_moodle_feedback(out / "moodle-feedback.zip", rows)
     (out / "report.html").write_bytes(class_report(homework, rows, results.warnings).encode())

@@ -62,5 +62,5 @@ def _text(name: str, source: str) -> dict[str, Any]:
 
 
 def _code(name: str, source: str, **metadata: Any) -> dict[str, Any]:
-    code = {"cell_type": "code", "metadata": metadata, "execution_count": None, "outputs": []}
-    return _text(name, source) | code
+    cell = _text(name, source) | {"cell_type": "code", "metadata": metadata}
+    return cell | {"execution_count": None, "outputs": []}

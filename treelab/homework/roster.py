@@ -11,7 +11,7 @@ from treelab.homework.ids import normalise
 from treelab.homework.uploads import Sender
 from treelab.tables import read_cells
 
-# Columns, as `_heading` spells them, that may hold what a student types as their ID. Likeliest first.
+# Columns, as `_heading` spells them, that may hold the ID that a student types. Likeliest first.
 ID_COLUMNS = ["sisuserid", "idnumber", "studentid", "sid", "sisloginid", "id", "username"]
 EMAIL_COLUMNS = ["emailaddress", "email"]
 NAME_COLUMNS = ["student", "name", "fullname", "studentname"]
