@@ -18,3 +18,5 @@ from .study.mock import exam as exam
 from .tables.frame import read_table as read_table
 
 __version__: str
+from .tree.by_hand import Split as Split
+from .tree.by_hand import tree_from_counts as tree_from_counts

@@ -1,0 +1,1 @@
+"""One tree type for hand-built and fitted trees: routing, rules, pruning and reasons."""
