@@ -35,7 +35,7 @@ def test_the_report(course):
     assert "2 graded, 1 missing." in words
     assert "Mean 6.50 and median 6.5, out of 10. Lowest 6, highest 7." in words
     assert "3 fixed 0% 0 2 0 0 1 share 75% 1 1 0 0" in words
-    assert re.search("They were told 2 3 unadjusted .* 1 1 odds Those are the odds", words)
+    assert re.search("advice 2 3 unadjusted .* 1 1 odds : Those are the odds", words)
 
 
 def test_students_text_stays_text(course):

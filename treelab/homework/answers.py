@@ -22,7 +22,7 @@ MAX_CALLS = 2_000  # mentions of hw.answer in one notebook
 # What `Paper` prints, and so what a saved output holds. Part of the versioned format.
 GAVE = 'Question {number}: you gave "{text}".'
 OPENED = 'Paper {build} for student ID "{student_id}".'
-SAVED_ANSWER = re.compile(r'^Question (\d{1,4}): you gave "(.*)"\.$', re.MULTILINE)
+SAVED_ANSWER = re.compile(r'Question (\d{1,4}): you gave "(.*)"\.$', re.MULTILINE)
 SAVED_PAPER = re.compile(r'^Paper ([0-9a-f]{8}) for student ID "(.*)"\.$', re.MULTILINE)
 
 BUILD = re.compile(r"""\bbuild\s*=\s*["']([0-9a-f]{8})["']""")

@@ -16,7 +16,8 @@ from treelab.homework.scoring import Scored
 STYLE = """
 body { max-width: 62em; }
 table { width: 100%; font-size: .95em; }
-td { vertical-align: top; overflow-wrap: break-word; max-width: 26em; }
+td { vertical-align: top; }
+td code { overflow-wrap: anywhere; }
 .bar { display: inline-block; height: .8em; margin-right: .5em; background: #0072b2; }
 .histogram { display: flex; align-items: flex-end; gap: 3px; text-align: center; font-size: .85em; }
 .histogram > div { flex: 1; }
@@ -55,7 +56,7 @@ def class_report(homework: Homework, rows: list[Row], warnings: list[str]) -> st
         parts += [_hardest(papers), _mistakes(papers)]
     everyone = ([*_who(row), points_text(row.score), "late" * row.late, _file(row)] for row in rows)
     parts.append(_table("Everyone", ["ID", "Name", "Status", "Score", "Late", "File"], everyone))
-    return pages.page(f"{homework.title}: class report", "\n".join(parts), STYLE)
+    return pages.page(f"Class report for {homework.title}", "\n".join(parts), STYLE)
 
 
 def _attention(rows: list[Row]) -> str:
@@ -65,8 +66,8 @@ def _attention(rows: list[Row]) -> str:
     rows = sorted(rows, key=lambda row: order.index(row.status))
     return _table(
         "Needs a look",
-        ["ID", "Name", "Status", "File", "Why"],
-        ([*_who(row), _file(row), escape("; ".join(row.notes))] for row in rows),
+        ["ID", "Name", "Status", "Score", "File", "Why"],
+        ([*_who(row), points_text(row.score), _file(row), escape("; ".join(row.notes))] for row in rows),
         "A row that is not graded is blank in the import files. Record your decision in "
         "<code>instructor/overrides.csv</code>, and grade again.",
     )
@@ -122,11 +123,11 @@ def _mistakes(papers: list[list[Scored]]) -> str:
             counts[mark.item.number, mark.mistake] += 1
             advice[mark.item.number, mark.mistake] = mark.feedback.removeprefix("Not right. ")
     lines = (
-        [str(count), str(number), escape(in_words(name)), escape(advice[number, name])]
-        for (number, name), count in counts.most_common(15)
+        [str(count), str(number), f"<b>{escape(in_words(name))}</b>: {escape(advice[number, name])}"]
+        for (number, name), count in counts.most_common(10)
     )
     return _table(
-        "Commonest mistakes", ["Students", "Question", "Mistake", "They were told"], lines
+        "Commonest mistakes", ["Students", "Question", "Mistake and advice"], lines
     )
 
 
