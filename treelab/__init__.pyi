@@ -18,5 +18,8 @@ from .study.mock import exam as exam
 from .tables.frame import read_table as read_table
 
 __version__: str
+from .estimators.classifier import TreeClassifier as TreeClassifier
+from .estimators.regressor import TreeRegressor as TreeRegressor
+from .estimators.resampling import resample as resample
 from .tree.by_hand import Split as Split
 from .tree.by_hand import tree_from_counts as tree_from_counts

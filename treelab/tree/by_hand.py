@@ -38,9 +38,9 @@ def tree_from_counts(
     """Build a tree from a `Split`, or from one node's counts.
 
     >>> tree_from_counts(Split("claim < 5000", [80, 2], [10, 8]), Costs(fp=1, fn=5))
-    [0] all rows: N 90, P 10; p(P) = 0.1000
-      [1] claim < 5000: N 80, P 2; p(P) = 0.0244 -> N
-      [2] claim >= 5000: N 10, P 8; p(P) = 0.4444 -> P
+    [0] all rows: (N, P) = (90, 10), p(P) = 0.1000
+      [1] claim < 5000: (80, 2), p(P) = 0.0244 -> N
+      [2] claim >= 5000: (10, 8), p(P) = 0.4444 -> P
     """
     inputs.one_of(criterion, "criterion", ["gini", "entropy", "cost"])
     nodes, depth = [root], [0]

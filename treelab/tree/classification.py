@@ -77,10 +77,13 @@ class ClassTree(Tree):
         """The class that `node` predicts."""
         return self.classes[self.calls[node]]
 
+    @property
+    def row_masses(self) -> Array:
+        """The mass that one real row of each class stood for, on average, in training."""
+        return self.masses[0] / np.where(self.class_totals > 0, self.class_totals, 1)
+
     def losses(self, nodes: Array, truth: Array) -> Array:
-        # A real row stands for as much mass as it did, on average, in training.
-        per_row = self.masses[0] / np.where(self.class_totals > 0, self.class_totals, 1)
-        return (per_row[:, None] * self.decision.regret)[truth, self.calls[nodes]]
+        return self.decision.regret[truth, self.calls[nodes]]
 
     def relabel(
         self, costs: Costs | None = None, *, threshold: Any = None, positive: Label | None = None
@@ -103,12 +106,13 @@ class ClassTree(Tree):
         return replace(self, decision=with_costs(population, population, costs, self.classes))
 
     def summary(self, node: int) -> str:
-        counts = ", ".join(f"{self.classes[k]} {self.counts[node, k]}" for k in self._order)
+        counts = ", ".join(str(self.counts[node, k]) for k in self._order)
+        names = "" if node else f"({', '.join(str(self.classes[k]) for k in self._order)}) = "
         shown = self._order if self.positive is None else [self.positive]
         chances = ", ".join(
             f"p({self.classes[k]}) = {decimals(self.probabilities[node, k])}" for k in shown
         )
-        line = f"{counts}; {chances}"
+        line = f"{names}({counts}), {chances}"
         if self.is_leaf(node):
             line += f" -> {self.label(node)}" + (
                 " (a tie)" if self.cheapest[node].sum() > 1 else ""

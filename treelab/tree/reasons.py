@@ -44,13 +44,17 @@ def why_row(tree: Tree, record: Mapping[str, Any]) -> Working:
         if value is None or value != value:
             found = "missing, so it takes the side for missing values"
         elif column.is_unordered and not column.pooled and value not in met:
-            found = f"{text(value)}, a level new to this node, so it takes the larger side"
+            found = f"{text(value)}, a level new to this node, so it joins the levels not named"
         else:
             found = f"{text(value)}, so"
         goes = f"{text(tree.condition(node))}. Go to node {node}."
         joint = " " if found.endswith("so") else ": "
         steps.append((f"Node {parent}", f"{text(column.name)} is {found}{joint}{goes}"))
-    steps.append((f"Leaf {leaf}", text(tree.summary(leaf))))
+    steps += [
+        (f"Leaf {leaf}, {name[0].lower()}{name[1:]}", body)
+        for name, body in tree.why_label(leaf).steps
+        if name not in ("Formula", "Check")
+    ]
     return Working(f"Why this row ends in node {leaf}", steps, leaf)
 
 
@@ -105,7 +109,7 @@ def why_root(tree: Tree) -> Working:
         )
     found = f"{text(tree.condition(1))}. {working.title}: {rounded(working.value)}."
     steps = [
-        ("Best split", f"{found} Gain in loss: ${number(saved)}$. Pruning looks only at the loss."),
+        ("Best split", f"{found} Fall in risk: ${number(saved)}$. Pruning looks only at the risk."),
         *why_pruned(tree, 0).steps,
         ("What would change that", cure),
     ]
