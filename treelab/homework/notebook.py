@@ -48,7 +48,8 @@ def student_notebook(homework: Homework) -> str:
         number = item.number
         cells.append(_code(f"question-{number}", f"hw.question({number})"))
         if item.variants[0].data:
-            cells.append(_code(f"data-{number}", f"data = hw.data({number})\ndata.head()"))
+            name = f"data{number}"  # after Run All, a shared name would hold the last table
+            cells.append(_code(f"data-{number}", f"{name} = hw.data({number})\n{name}.head()"))
             cells.append(_code(f"working-{number}", "# Your working"))
         cells.append(_code(f"answer-{number}", f"hw.answer({number}, ...)"))
     cells += [_text("finish", "## Before you hand it in"), _code("check", "hw.check()")]

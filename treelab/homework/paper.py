@@ -76,7 +76,7 @@ class Paper:
             return pd.DataFrame()
         if not question["data"]:
             raise ValueError(f"Question {number} has no data. Check the number.")
-        return pd.read_csv(io.StringIO(question["data"]), float_precision="round_trip")
+        return pd.read_csv(io.StringIO(question["data"]))
 
     def answer(self, number: int, value: Any = ..., *more: Any) -> None:
         """Give an answer, and be told how it was read."""

@@ -67,7 +67,10 @@ def _attention(rows: list[Row]) -> str:
     return _table(
         "Needs a look",
         ["ID", "Name", "Status", "Score", "File", "Why"],
-        ([*_who(row), points_text(row.score), _file(row), escape("; ".join(row.notes))] for row in rows),
+        (
+            [*_who(row), points_text(row.score), _file(row), escape("; ".join(row.notes))]
+            for row in rows
+        ),
         "A row that is not graded is blank in the import files. Record your decision in "
         "<code>instructor/overrides.csv</code>, and grade again.",
     )
@@ -123,12 +126,14 @@ def _mistakes(papers: list[list[Scored]]) -> str:
             counts[mark.item.number, mark.mistake] += 1
             advice[mark.item.number, mark.mistake] = mark.feedback.removeprefix("Not right. ")
     lines = (
-        [str(count), str(number), f"<b>{escape(in_words(name))}</b>: {escape(advice[number, name])}"]
+        [
+            str(count),
+            str(number),
+            f"<b>{escape(in_words(name))}</b>: {escape(advice[number, name])}",
+        ]
         for (number, name), count in counts.most_common(10)
     )
-    return _table(
-        "Commonest mistakes", ["Students", "Question", "Mistake and advice"], lines
-    )
+    return _table("Commonest mistakes", ["Students", "Question", "Mistake and advice"], lines)
 
 
 def _who(row: Row) -> list[str]:
