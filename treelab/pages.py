@@ -26,8 +26,10 @@ _LAYOUT = {
 # For what `html` returns, inside an element of class "treelab": on a page or in a widget.
 STYLE = """
 .treelab { line-height: 1.55; }
-.treelab math { font-size: 1.08em; font-family: "Cambria Math", "STIX Two Math", math; }
+.treelab math { font: 1.08em "Cambria Math", "STIX Two Math", "DejaVu Math TeX Gyre", math; }
 .treelab math[display=block] { margin: .6em 0; }
+.treelab mfrac { math-style: normal; margin: .15em 0; }
+.treelab mfrac mfrac { math-style: compact; }
 .treelab li { margin: .3em 0; }
 .treelab img { max-width: 100%; }
 .treelab table { border-collapse: collapse; margin: .8em 0; font-variant-numeric: tabular-nums; }
@@ -122,6 +124,9 @@ def _mathml(latex: str, display: str) -> str:
         if element.text in ("ln", "log", "exp"):  # as operators, they get space around them
             element.tag = "mo"
             element.attrib = {"lspace": "0.15em", "rspace": "0.15em"}
+        if element.tag == "mover" and element[-1].text == "\u00af":
+            element.set("accent", "true")  # or the bar of a mean shrinks into its letter
+            element[-1].set("stretchy", "false")
     return tostring(math, encoding="unicode", short_empty_elements=False)
 
 

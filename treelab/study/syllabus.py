@@ -134,3 +134,15 @@ def lesson_title(lesson: str) -> str:
     """
     number, _, words = lesson.replace("_r_", "_R_").partition("_")
     return f"lesson {number.lstrip('0') or 0}, {words.replace('_', ' ')}"
+
+
+def weights_table() -> str:
+    """Each mock's share of questions by topic, in Markdown."""
+    mocks = BLUEPRINTS.values()
+    rows = [["Topic", *(mock.title for mock in mocks)], ["---"] * (1 + len(mocks))]
+    for topic, title in questions.TOPICS.items():
+        rows.append(
+            [title, *(f"{m.weights[topic]}%" if topic in m.weights else "-" for m in mocks)]
+        )
+    rows.append(["**Across topics: statements**", *(f"{mock.concepts:.0%}" for mock in mocks)])
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
