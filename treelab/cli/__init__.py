@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from treelab.cli import exam, homework, practice
+from treelab.cli import exam, homework, lab, practice
 
 app = typer.Typer(
     help="Decision trees when the class that matters is rare.",
@@ -12,6 +12,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command(context_settings=lab.PASS_ON)(lab.lab)
 app.command()(practice.practice)
 app.command()(practice.progress)
 app.command()(exam.exam)

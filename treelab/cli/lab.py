@@ -1,0 +1,54 @@
+"""`treelab lab`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from treelab.cli.homework import _say as say
+
+FOLDER = "treelab-course"
+PASS_ON = {"allow_extra_args": True, "ignore_unknown_options": True}
+
+
+def lab(
+    context: typer.Context,
+    folder: Annotated[str, Argument(metavar="[DIR]", help="Your working folder.")] = FOLDER,
+    no_launch: Annotated[bool, Option("--no-launch", help="Only copy the course.")] = False,
+    instructor: Annotated[
+        bool, Option("--instructor", help="Add the solved labs and the homework specs.")
+    ] = False,
+    port: Annotated[int | None, Option(min=0, max=65535, help="By default, 8888.")] = None,
+    no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,
+) -> None:
+    """Copy the course to a working folder, keeping your edits, and open it in JupyterLab.
+
+    Any other option, after DIR, goes to JupyterLab.
+    """
+    from treelab.course import copying, launching
+
+    options = list(context.args)
+    if folder.startswith("-"):  # no DIR was given, and one of JupyterLab's options took its place
+        folder, options = FOLDER, [folder, *options]
+    if options and (no_launch or not options[0].startswith("-")):
+        raise ValueError(f"Did not expect {options[0]}. See: treelab lab --help")
+    path = Path(folder).expanduser()
+    copied = copying.copy_course(path, instructor)
+    say(f"The course is in {path.resolve()}")
+    say(
+        f"Files added: {len(copied.added)}. Updated: {len(copied.updated)}. "
+        f"Kept with your edits: {len(copied.edited)}."
+    )
+    for name in copied.outdated:
+        say(f"There is a newer {name}. To get it, rename yours and run this again.")
+    if instructor:
+        say("This folder holds solutions: do not share it with students.")
+    if no_launch:
+        return
+    if port is not None:
+        options.append(f"--port={port}")
+    if no_browser:
+        options.append("--no-browser")
+    say("Starting JupyterLab. Leave this window open; Ctrl-C stops it.")
+    launching.launch(path, options)
