@@ -52,6 +52,17 @@ def test_a_canvas_download(course):
     ]
 
 
+def test_a_canvas_export_in_another_language_that_passed_through_a_program(course):
+    roster = CANVAS.replace("Points Possible", "Puntos posibles").replace(",41,", ",41.0,")
+    rows = course.statuses({"doejane_41_500_hw1.ipynb": course.notebook("S1")}, roster)
+    assert rows == [("S1", "graded", "10"), *MISSING]
+
+
+def test_canvas_gets_its_own_id_back_when_the_roster_lacks_it(course):
+    course.grade({"doejane_41_500_hw1.ipynb": course.notebook("S1")}, PLAIN)
+    assert list(course.sheet("canvas.csv")[1].values()) == ["Jane Doe", "41", "S1", "", "", "10"]
+
+
 @pytest.mark.parametrize("typed", ["41", "jdoe"])
 def test_any_of_a_students_ids_will_do(course, typed):
     rows = course.statuses({"doejane_41_500_hw1.ipynb": course.notebook(typed)}, CANVAS)

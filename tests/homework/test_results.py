@@ -97,6 +97,19 @@ def test_a_doubtful_override_is_refused_before_anything_is_written(course, line,
     assert not course.out.exists()
 
 
+def test_a_misspelt_column_of_overrides_is_refused(course):
+    sheet = course.dir / "instructor" / "overrides.csv"
+    sheet.write_text("id,qestion,points\na,1,2\n", encoding="utf-8")
+    with pytest.raises(ValueError, match="'qestion'"):
+        course.grade({"a": course.notebook("a")})
+
+
+def test_a_mark_for_a_file_that_is_nobodys_is_pointed_out(course):
+    course.override(",scan.pdf,,8,")
+    assert course.statuses({"scan.pdf": b"%PDF"}, ROSTER)[-1] == ("", "graded", "8")
+    assert "reaches no import file" in course.warnings[0]
+
+
 def test_a_page_from_an_earlier_run_does_not_linger(course):
     course.grade({"x": course.notebook("aa")}, ROSTER)
     (course.out / "feedback" / "mine.html").touch()

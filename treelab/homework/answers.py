@@ -17,12 +17,12 @@ from treelab.homework.ids import normalise, printable
 from treelab.questions.marking import read
 
 MAX_CELL = 20_000  # characters; a longer cell is read line by line instead of being parsed
-MAX_CALLS = 2_000  # mentions of hw.answer in one notebook
+MAX_MENTIONS = 1_000  # of hw.answer and STUDENT_ID in one notebook
 
 # What `Paper` prints, and so what a saved output holds. Part of the versioned format.
 GAVE = 'Question {number}: you gave "{text}".'
 OPENED = 'Paper {build} for student ID "{student_id}".'
-SAVED_ANSWER = re.compile(r'Question (\d{1,4}): you gave "(.*)"\.$', re.MULTILINE)
+SAVED_ANSWER = re.compile(r'Question (\d{1,3}): you gave "(.{1,300})"\.$', re.MULTILINE)
 SAVED_PAPER = re.compile(r'^Paper ([0-9a-f]{8}) for student ID "(.*)"\.$', re.MULTILINE)
 
 BUILD = re.compile(r"""\bbuild\s*=\s*["']([0-9a-f]{8})["']""")
@@ -57,7 +57,7 @@ def as_text(value: Any) -> str:
     >>> as_text(Fraction(4, 7)), as_text(["I", "III"]), as_text(...), as_text(0.25)
     ('4/7', 'I, III', '', '0.25')
     """
-    if hasattr(value, "steps"):  # a Working
+    if hasattr(value, "steps") and hasattr(value, "value"):  # a Working
         value = value.value
     if hasattr(value, "expected_costs"):  # a Decision
         value = value.label
@@ -83,8 +83,9 @@ def read_script(content: bytes, build: str) -> Script:
     ids: list[tuple[bool, str]] = []
     builds: set[str] = set()
     cells = list(_cells(content))
-    if sum(source.count("hw.answer") for _, source, _ in cells) > MAX_CALLS:
-        raise ValueError(f"it has more than {MAX_CALLS:,} answers")
+    mentions = sum(cell[1].count(word) for cell in cells for word in ("hw.answer", "STUDENT_ID"))
+    if mentions > MAX_MENTIONS:
+        raise ValueError(f"it has more than {MAX_MENTIONS:,} answers and IDs")
     for is_code, source, printed in cells:
         if "STUDENT_ID" in source:
             ids += [(is_code, _typed_id(line)) for line in ID_LINE.findall(source)]
@@ -212,7 +213,7 @@ def _parsed_answers(
 
 def _answer(values: list[ast.expr], source: str, saved: str) -> Answer:
     # Dots left beside the answer are not part of it.
-    values = [value for value in values if getattr(value, "value", 0) is not ...]
+    values = [value for value in values[:10] if getattr(value, "value", 0) is not ...]
     if len(values) == 1 and isinstance(values[0], ast.Constant):
         return Answer(as_text(values[0].value))
     # As written, so that the marker sees the zeros of 1,000 and takes 0.9^2 for a power.

@@ -36,7 +36,10 @@ def write_canvas(path: Path, homework: Homework, rows: list[Row], roster: Roster
     for row in rows:
         if student := row.student:
             number, cells = student.numbers.get("canvas", ""), student.cells
-            identity = [number, cells.get("sisuserid", "" if number else student.id)]
+            identity = [
+                number or _sent_by(row),
+                cells.get("sisuserid", "" if number else student.id),
+            ]
             identity += [cells.get("sisloginid", ""), cells.get("section", "")]
             lines.append([student.name or student.id, *identity, _final(row)])
     header = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", column]
@@ -48,7 +51,7 @@ def write_moodle(path: Path, homework: Homework, rows: list[Row]) -> None:
     lines = [
         [student.cells.get("idnumber", student.id), student.email, student.name, _final(row)]
         for row in rows
-        if (student := row.student)
+        if (student := row.student) and (student.id or student.email)
     ]
     write_csv(path, ["ID number", "Email address", "Name", homework.title], lines)
 
@@ -65,6 +68,12 @@ def write_moodle_feedback(path: Path, rows: list[Row]) -> None:
         with zipfile.ZipFile(path, "w") as archive:
             for name, page in pages.items():  # a bare ZipInfo has a fixed date
                 archive.writestr(zipfile.ZipInfo(name), page.read_bytes(), zipfile.ZIP_DEFLATED)
+
+
+def _sent_by(row: Row) -> str:
+    """Canvas's own number for a student, from their file's name, if the roster lacks it."""
+    sender = row.file.sender if row.file and not (row.file.assigned_id or row.file.doubt) else None
+    return sender.number if sender and sender.platform == "canvas" else ""
 
 
 def _final(row: Row) -> str:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from treelab.hand.inputs import listing
 from treelab.homework.ids import normalise
+from treelab.homework.roster import whole
 from treelab.tables import fold, read_cells
 
 OVERRIDES_FILE = Path("instructor", "overrides.csv")
@@ -27,11 +28,12 @@ def read_overrides(path: Path, n_questions: int) -> list[Override]:
     """Read the sheet, refusing any row whose meaning is in doubt."""
     table = read_cells(path, header=True)
     header = [fold(name) for name in table.header]
-    if unknown := [name for name in header if name not in COLUMNS]:
+    unknown = [name for name in header if name not in COLUMNS]
+    if unknown and set(COLUMNS) - set(header):  # a misspelt "question" would set the total
         raise ValueError(f"{path} has the column {listing(unknown)}. Use only {listing(COLUMNS)}.")
     overrides: dict[tuple[object, ...], Override] = {}
     for line, row in zip(table.lines, table.rows, strict=True):
-        cells = dict.fromkeys(COLUMNS, "") | dict(zip(header, row, strict=True))
+        cells = dict.fromkeys(COLUMNS, "") | dict(zip(header, map(whole, row), strict=True))
         new = _override(cells, f"{path.name}, line {line}", n_questions)
         subject = (normalise(new.id), new.file, new.question, new.points is None)
         if (earlier := overrides.setdefault(subject, new)) is not new:

@@ -92,7 +92,7 @@ def read_roster(path: Path, typed: Iterable[str] = ()) -> Roster:
     rows = {
         line: cells
         for line, row in zip(table.lines, table.rows, strict=True)
-        if _is_student(cells := dict(zip(headings, row, strict=True)), columns)
+        if _is_student(cells := dict(zip(headings, map(whole, row), strict=True)), columns)
     }
     if not rows:
         raise ValueError(f"{path} lists no students. Add a row for each, or leave out the roster.")
@@ -112,17 +112,26 @@ def read_roster(path: Path, typed: Iterable[str] = ()) -> Roster:
     return Roster(list(students.values()), any(name in ID_COLUMNS for name in filled), table.header)
 
 
+def whole(cell: str) -> str:
+    """A cell without the ".0" that some programs add to an ID."""
+    return cell[:-2] if cell.endswith(".0") and cell[:-2].isdecimal() else cell
+
+
 def _is_student(cells: dict[str, str], id_columns: list[str]) -> bool:
     """Canvas adds rows for the posting policy, the points and its test account."""
     name = _name(cells)
     if name in ("Student, Test", "Test Student") and not cells.get("sisuserid"):
         return False
-    return bool(_first(cells, id_columns) or name and "Points Possible" not in name)
+    return bool(_first(cells, id_columns) or name and not _is_canvas(cells))
+
+
+def _is_canvas(cells: dict[str, str]) -> bool:
+    return "id" in cells and ("sisloginid" in cells or {"student", "section"} <= set(cells))
 
 
 def _student(cells: dict[str, str], id_columns: list[str]) -> Student:
     student = Student(_first(cells, id_columns), _name(cells), cells)
-    if "id" in cells and ("sisloginid" in cells or {"student", "section"} <= set(cells)):
+    if _is_canvas(cells):
         student.numbers["canvas"] = cells["id"]
     if cells.get("identifier", "").startswith("Participant "):
         student.numbers["moodle"] = cells["identifier"].split()[-1]

@@ -145,6 +145,8 @@ def apply_points(rows: list[Row], roster: Roster, overrides: list[Override]) -> 
         if not targets:
             who = override.id or override.file
             warnings.append(f"{override.where} was not applied: {who!r} is not in this class.")
+        elif not (override.id or targets[0].student):
+            warnings.append(f"{override.where} reaches no import file. Give the student's id too.")
         for row in targets:
             if override.question is None:
                 row.total_set, row.status = override, "graded"
