@@ -1,5 +1,8 @@
 from . import datasets as datasets
+from . import evaluation as evaluation
 from . import explain as explain
+from . import plots as plots
+from .evaluation.remedies import compare_remedies as compare_remedies
 from . import questions as questions
 from .hand.costs import Costs as Costs
 from .hand.decisions import cost_reduction as cost_reduction

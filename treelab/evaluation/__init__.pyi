@@ -1,0 +1,12 @@
+from .curves import calibration as calibration
+from .curves import cost_curve as cost_curve
+from .curves import gains as gains
+from .curves import precision_recall as precision_recall
+from .curves import roc as roc
+from .held_out import Estimate as Estimate
+from .held_out import HeldOut as HeldOut
+from .held_out import cross_validated_cost as cross_validated_cost
+from .matrix import Confusion as Confusion
+from .matrix import confusion as confusion
+from .remedies import Comparison as Comparison
+from .remedies import compare_remedies as compare_remedies

@@ -1,0 +1,16 @@
+from .fitted import importances as importances
+from .fitted import pruning_curve as pruning_curve
+from .fitted import remedies as remedies
+from .ideas import action_costs as action_costs
+from .ideas import impurity_curves as impurity_curves
+from .judging import calibration as calibration
+from .judging import confusion_matrix as confusion_matrix
+from .judging import cost_curve as cost_curve
+from .judging import gain as gain
+from .judging import lift as lift
+from .judging import precision_recall as precision_recall
+from .judging import roc as roc
+from .look import Picture as Picture
+from .look import panels as panels
+from .plane import partition as partition
+from .trees import tree as tree
