@@ -87,8 +87,10 @@ class TreeEstimator(BaseEstimator):
         weight = targets.row_weights(sample_weight, given.n_rows)
         kept = None if weight is None or weight.all() else weight > 0
         table = encoding.learn_columns(given, kept)
-        vars(self).pop("tree_", None)  # a fit that fails must not leave the last one half changed
-        vars(self).pop("feature_names_in_", None)
+        self.__dict__.pop(
+            "tree_", None
+        )  # a fit that fails must not leave the last one half changed
+        self.__dict__.pop("feature_names_in_", None)
         self.n_features_in_, self._names = len(given.data), given.names
         if given.names and all(isinstance(name, str) for name in given.names):
             self.feature_names_in_ = np.array(given.names, dtype=object)

@@ -18,8 +18,12 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # The loops allocate nothing, so numba's reference counting (_nrt) would only slow them.
 OPTIONS = {"_nrt": False, "error_model": "numpy"}
-SOURCES = [formulas.__file__, splits.__file__, *sorted(Path(__file__).parent.glob("*.py"))]
-DIGEST = hashlib.sha256(b"".join(Path(source).read_bytes() for source in SOURCES)).hexdigest()[:12]
+SOURCES = [
+    Path(formulas.__file__),
+    Path(splits.__file__),
+    *sorted(Path(__file__).parent.glob("*.py")),
+]
+DIGEST = hashlib.sha256(b"".join(source.read_bytes() for source in SOURCES)).hexdigest()[:12]
 
 
 def callable_when_compiled(function: Function) -> Function:

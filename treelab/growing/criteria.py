@@ -4,6 +4,7 @@ A node's `sums` are its weight by class. For regression they are its weight, and
 weighted total of (target - the node's mean), which keeps large targets accurate.
 """
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -38,7 +39,12 @@ class Task(NamedTuple):
     weight: Array  # by row; empty if every row weighs 1
     value: Array  # by row, for regression
     scale: Array  # by class: turns weight into mass
-    loss: Array  # [truth, call] for each unit of mass
+    loss: Any  # [truth, call] for each unit of mass
+
+
+def gain_unit(criterion: str) -> float:
+    """The search works in nats; users see bits."""
+    return math.log(2) if criterion == "entropy" else 1.0
 
 
 @inlined

@@ -1,17 +1,17 @@
 """Grow a tree one depth at a time: search every column, choose, divide, and repeat."""
 
-import math
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from treelab.growing import divide, entries, search
-from treelab.growing.criteria import CRITERIA, Task
+from treelab.growing.assemble import Grown, assemble
+from treelab.growing.criteria import CRITERIA, Task, gain_unit
 from treelab.growing.encoding import Table
 from treelab.growing.threads import Team
-from treelab.tree.base import Limits, Search
-from treelab.tree.splits import LEAF, Array, Column, Splits
+from treelab.tree.base import Limits
+from treelab.tree.splits import Array, Column
 
 
 class Sorted(NamedTuple):
@@ -30,15 +30,6 @@ class Sorted(NamedTuple):
 
         team.run(work, len(chosen), chosen.size)
         return Sorted(self.table, chosen)
-
-
-class Grown(NamedTuple):
-    """The fields that every `Tree` has, and each node's totals."""
-
-    fields: dict[str, Any]
-    sums: Array
-    mean: Array
-    impurity: Array
 
 
 def sort_table(table: Table, classes: Array, n_classes: int, varied: int, team: Team) -> Sorted:
@@ -96,17 +87,12 @@ def make_task(
         entries.MOST_ROWS if limits.max_depth is None else int(limits.max_depth),
         int(limits.min_samples_leaf),
         int(max(limits.min_samples_split, 2 * limits.min_samples_leaf)),
-        float(limits.min_gain) * _unit(criterion),
-        np.empty(0) if weight is None else np.require(weight, float, "CW"),
-        np.empty(0) if value is None else np.require(value, float, "CW"),
+        float(limits.min_gain) * gain_unit(criterion),
+        np.empty(0) if weight is None else np.require(weight, float, ["C", "W"]),
+        np.empty(0) if value is None else np.require(value, float, ["C", "W"]),
         np.ones(2) if scale is None else scale,
         np.empty((0, 0)) if loss is None else loss,
     )
-
-
-def _unit(criterion: str) -> float:
-    """The search works in nats; users see bits."""
-    return math.log(2) if criterion == "entropy" else 1.0
 
 
 def grow(data: Sorted, task: Task, limits: Limits, team: Team) -> Grown:
@@ -141,66 +127,4 @@ def grow(data: Sorted, task: Task, limits: Limits, team: Team) -> Grown:
         )
         generations.append((nodes, sums, found[:n_found].copy()))
         nodes = children[:n_children]
-    return _assemble(data.table, task, limits, generations)
-
-
-def _assemble(
-    table: Table, task: Task, limits: Limits, generations: list[tuple[Array, Array, Array]]
-) -> Grown:
-    criterion = CRITERIA[task.criterion]
-    by_depth, sums, levels = zip(*generations, strict=True)
-    # Joined as bytes, because numpy compares the fields of every pair of record arrays.
-    nodes = np.frombuffer(bytearray().join(part.tobytes() for part in by_depth), divide.NODE)
-    is_split, rows = nodes["is_split"] == 1, nodes["stop"] - nodes["start"]
-    left = np.where(is_split, 2 * np.cumsum(is_split) - 1, LEAF)
-    larger_left = rows[left] >= rows[np.where(is_split, left + 1, LEAF)]
-    found = np.concatenate(levels)
-    found = found[np.lexsort((found, np.repeat(np.arange(len(nodes)), nodes["n_levels"])))]
-    thresholds = _thresholds(table, nodes)
-    gaps = nodes["missing_left"]
-    splits = Splits(
-        left=left,
-        column=nodes["column"][:, 0].astype(np.int64),
-        threshold=thresholds[:, 0].copy(),
-        missing_left=np.where(gaps == divide.NO_GAPS, larger_left, gaps == 1),
-        unseen_left=larger_left,
-        level_start=np.append(0, np.cumsum(nodes["n_levels"])),
-        levels=found >> 1,
-        level_left=found & 1 == 1,
-    )
-    mass = np.where(nodes["impurity"] > 0, nodes["mass"], 0)  # 0 marks a pure node
-    gain, rival_gain = nodes["gain"].T / np.where(mass > 0, mass, 1) / _unit(criterion)
-    fields = {
-        "columns": table.columns,
-        "criterion": criterion,
-        "grown": splits,
-        "is_split": is_split,
-        "depth": np.repeat(np.arange(len(by_depth)), list(map(len, by_depth))),
-        "rows": rows,
-        "search": Search(
-            limits, mass, gain, nodes["column"][:, 1].copy(), thresholds[:, 1].copy(), rival_gain
-        ),
-    }
-    return Grown(fields, np.concatenate(sums), nodes["mean"].copy(), nodes["impurity"].copy())
-
-
-def _thresholds(table: Table, nodes: Array) -> Array:
-    """The midpoint of the values either side of each cut, as `Splits.threshold` wants it."""
-    column, rows = nodes["column"].ravel(), np.stack([nodes["low"].ravel(), nodes["high"].ravel()])
-    sides = np.full(rows.shape, np.nan)
-    order = np.argsort(column, kind="stable")
-    starts = column[order].searchsorted(np.arange(len(table.columns) + 1))
-    for place in np.flatnonzero(np.diff(starts)):
-        if not table.columns[place].is_unordered:
-            cuts = order[starts[place] : starts[place + 1]]
-            sides[:, cuts] = table.values[place][rows[:, cuts]]
-    low, high = sides
-    with np.errstate(all="ignore"):
-        middle = low / 2 + high / 2
-        # Between 0.1 and 0.7 the cut is the 0.4 that a person would write, not 0.39999...
-        unit = 10.0 ** np.clip(14 - np.floor(np.log10(np.maximum(abs(low), abs(high)))), 0, 22)
-        written = np.round(middle * unit) / unit
-        is_close = abs(written - middle) <= (high - low) / 1000
-    middle = np.where(is_close, written, middle)
-    cut = np.where(middle > low, middle, high)  # neighbouring floats have nothing between them
-    return np.where(np.isnan(high) & ~np.isnan(low), np.inf, cut).reshape(-1, 2)
+    return assemble(data.table, task, limits, generations)

@@ -29,8 +29,9 @@ class Search(NamedTuple):
     limits: Limits
     mass: Array
     gain: Array
+    midpoint: Array  # the threshold with its rounding noise, which decides R's last digit
     rival_column: Array  # the best cut on any other column; -1 if none gains
-    rival_threshold: Array
+    rival_midpoint: Array
     rival_gain: Array
 
 

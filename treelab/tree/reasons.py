@@ -136,7 +136,7 @@ def _runner_up(tree: Tree, node: int, gain: float) -> str:
     search = tree.search
     if search is None or search.rival_column[node] < 0:
         return "No other column has a cut that gains anything."
-    column, cut = tree.columns[search.rival_column[node]], search.rival_threshold[node]
+    column, cut = tree.columns[search.rival_column[node]], search.rival_midpoint[node]
     where = f"at {cut:.6g}" if column.levels is None and np.isfinite(cut) else "at its best"
     share = search.rival_gain[node] / search.gain[node]
     line = f"{text(column.name)}, cut {where}, gains {rounded(share * gain)}."

@@ -74,7 +74,7 @@ def print_cp(tree: Tree, table: Mapping[str, Any], digits: int = 5) -> rules.Tex
     used = sorted({tree.columns[place].name for place in tree.column[tree.is_split]}, key=str.lower)
     risk, rows = tree.avoidable_risk[0], tree.rows[0]
     total, mean = (r_format([value], digits)[0] for value in (risk, risk / rows))
-    lines = ["", HEADINGS.get(tree.criterion, "Classification tree:"), ""]
+    lines = ["", HEADINGS.get(tree.criterion, "Classification tree:")]
     lines += ["Variables actually used in tree construction:", *_vector(used), ""]
     lines += [f"Root node error: {total}/{rows} = {mean}", "", f"n= {rows} ", ""]
     columns = [[CP_COLUMNS.get(name, name), *r_format(table[name], digits)] for name in table]
@@ -136,5 +136,6 @@ def _test(tree: Tree, node: int, digits: int) -> str:
     elif column.levels is not None:
         levels = [name for code, name in enumerate(column.levels) if (code < threshold) == is_left]
     else:
-        return ",".join([f"{column.name}{'< ' if is_left else '>='}{threshold:.{digits}g}", *gaps])
+        cut = threshold if tree.search is None else tree.search.midpoint[parent]
+        return ",".join([f"{column.name}{'< ' if is_left else '>='}{cut:.{digits}g}", *gaps])
     return f"{column.name}={','.join([*map(str, levels), *gaps])}"
