@@ -4,6 +4,7 @@ from . import explain as explain
 from . import plots as plots
 from .evaluation.remedies import compare_remedies as compare_remedies
 from . import questions as questions
+from .coding.checking import check as check
 from .hand.costs import Costs as Costs
 from .hand.decisions import cost_reduction as cost_reduction
 from .hand.decisions import decide as decide
@@ -14,7 +15,15 @@ from .hand.impurity import entropy as entropy
 from .hand.impurity import error_rate as error_rate
 from .hand.impurity import gain as gain
 from .hand.impurity import gini as gini
+from .hand.measures import auc as auc
+from .hand.measures import deviance as deviance
+from .hand.measures import lift as lift
+from .hand.measures import measure as measure
 from .hand.priors import adjust_prior as adjust_prior
+from .hand.regression import leaf_mean as leaf_mean
+from .hand.regression import poisson_deviance as poisson_deviance
+from .hand.regression import poisson_rate as poisson_rate
+from .hand.regression import rss as rss
 from .study.drill import practice as practice
 from .study.mastery import progress as progress
 from .study.mock import exam as exam

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from treelab.cli import exam, homework, lab, practice
+from treelab.cli import exam, fit, homework, lab, practice
 
 app = typer.Typer(
     help="Decision trees when the class that matters is rare.",
@@ -16,7 +16,9 @@ app.command(context_settings=lab.PASS_ON)(lab.lab)
 app.command()(practice.practice)
 app.command()(practice.progress)
 app.command()(exam.exam)
+app.command()(fit.fit)
 app.add_typer(homework.app, name="homework")
+app.command()(lab.otter)
 
 
 def main() -> None:

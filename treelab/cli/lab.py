@@ -52,3 +52,23 @@ def lab(
         options.append("--no-browser")
     say("Starting JupyterLab. Leave this window open; Ctrl-C stops it.")
     launching.launch(path, options)
+
+
+def otter(
+    out: Annotated[Path, Argument(metavar="DIR", help="A new folder for the assignment.")],
+    labs: Annotated[
+        list[int] | None,
+        Option("--lab", min=1, max=6, help="Only this lab's exercises; may be repeated."),
+    ] = None,
+) -> None:
+    """Export the labs' coding exercises as an otter-grader assignment, for credit."""
+    from treelab.coding.otter import MASTER, export
+    from treelab.course.copying import source
+
+    numbers = "".join(map(str, labs)) if labs else "1-9"
+    names = export(sorted(source().glob(f"exercises/labs/lab[{numbers}]_*.ipynb")), out)
+    autograder = next(out.glob("dist/autograder/*.zip"))
+    say(f"One point each: {', '.join(names)}")
+    say(f"Post this folder: {out / 'dist' / 'student'}")
+    say(f"Keep private:     {autograder} (for Gradescope)")
+    say(f"Grade one here:   otter run -a {autograder} {MASTER}")
