@@ -1,6 +1,7 @@
 from . import datasets as datasets
 from . import evaluation as evaluation
 from . import explain as explain
+from . import explore as explore
 from . import plots as plots
 from .evaluation.remedies import compare_remedies as compare_remedies
 from . import questions as questions

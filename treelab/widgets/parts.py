@@ -1,0 +1,64 @@
+"""Panels and lines of working that several explorers show."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from matplotlib.axes import Axes
+
+from treelab import plots
+from treelab.evaluation import Confusion
+from treelab.explain import Step, Working
+from treelab.explain.markup import factor, number
+from treelab.hand.costs import Costs
+from treelab.plots import look
+from treelab.widgets.board import BARE, Box, Panel
+
+LEAF_HEIGHT = 40  # pixels that a leaf and its parent need to stay legible
+
+
+def tree(fitted: Any, box: Box, key: Any = None, **options: Any) -> Panel:
+    """A tree as an outline, with as many branches as the box has room for."""
+    most = max(2, int(box[3] - 20) // LEAF_HEIGHT)
+    options = {"layout": "outline", "max_leaves": most} | options
+    return Panel("Tree", box, lambda ax: plots.tree(fitted, ax=ax, **options), key, margins=BARE)
+
+
+def confusion(matrix: Confusion, box: Box) -> Panel:
+    """The confusion matrix of the held-out rows."""
+
+    def draw(ax: Axes) -> None:
+        plots.confusion_matrix(matrix, ax=ax)
+        retitle(ax, "Held-out rows")
+        ax.tick_params(axis="y", labelrotation=90)
+        ax.set_yticks([0, 1], [look.words(label, 8) for label in matrix.classes], va="center")
+        for cell in ax.texts[1::2]:  # there is no room for the share of the row
+            cell.set(text=cell.get_text().partition("\n")[0])
+
+    return Panel("Confusion matrix", box, draw, matrix.counts.tobytes(), margins=(50, 30, 8, 46))
+
+
+def retitle(ax: Axes, title: str, x: float = 0) -> None:
+    """Replace a plot's title, keeping its look."""
+    ax.set_title(title, loc="left", size=look.TEXT + 1, weight="bold", color=look.INK, x=x, y=1)
+
+
+def total_cost(matrix: Confusion, costs: Costs) -> str:
+    """Each cell of the matrix times its cost, added up."""
+    cells = [(getattr(matrix, cell), getattr(costs, cell)) for cell in ("fp", "fn", "tp", "tn")]
+    terms = [rf"{number(rows)} \times {factor(cost)}" for rows, cost in cells if cost]
+    return f"${' + '.join(terms)} = {number(matrix.cost(costs))}$"
+
+
+def without(working: Working, *names: str) -> list[Step]:
+    """The steps of `working`, less those that there is no room for."""
+    return [step for step in working.steps if step.name not in names]
+
+
+def only(working: Working, names: Iterable[str]) -> list[Step]:
+    """The named steps of `working`."""
+    return [step for step in working.steps if step.name in names]
+
+
+def leaves(count: int) -> str:
+    """A number of leaves, in words."""
+    return f"{count:,} {'leaf' if count == 1 else 'leaves'}"
