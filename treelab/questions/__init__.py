@@ -4,6 +4,7 @@
 Subclass `Kind` for a kind of your own, or call `fixed` for a single question.
 """
 
+from treelab.questions.checks import check
 from treelab.questions.kind import LEVELS, Kind, mistake, require
 from treelab.questions.marking import Key, Mark, Mistake, Reading, read
 from treelab.questions.question import Question, fixed
@@ -18,6 +19,7 @@ __all__ = [
     "Mistake",
     "Question",
     "Reading",
+    "check",
     "draw",
     "find",
     "fixed",

@@ -10,19 +10,25 @@ from treelab.explain.markup import decimals
 TRIES = 200
 
 
-def five(answer: Any, mistakes: Iterable[Any], tolerance: float, rng: Random) -> dict[Any, str]:
+def five(
+    answer: Any, mistakes: Iterable[Any], decoys: Iterable[Any], tolerance: float, rng: Random
+) -> dict[Any, str]:
     """Five values in rising order, each with its text: the answer, mistakes, then fillers.
 
     The answer's place is drawn first. Otherwise a kind whose mistakes all overshoot would
     always be answered by its smallest option.
     """
-    named = list(mistakes)
+    # An option that no one could believe, such as a negative entropy, only narrows the field.
+    named = [value for value in mistakes if value >= 0 or answer < 0]
+    if isinstance(answer, int):
+        named = [value for value in named if value == int(value)]
+    decoys = list(decoys)
     rng.shuffle(named)
+    rng.shuffle(decoys)
     gap = max(2 * tolerance, 0.0002)
-    pool = [answer]
-    for value in [*named, *_fillers(answer, named, gap, rng)]:
-        if all(abs(float(value) - float(other)) > gap for other in pool):
-            pool.append(value)
+    pool = _apart([answer, *named, *decoys], gap)
+    if len(pool) < 5 or not decoys:
+        pool = _apart([*pool, *_fillers(answer, named, gap, rng)], gap)
     below = [value for value in pool if value < answer]
     above = [value for value in pool if value > answer]
     sets = [below[:place] + above[: 4 - place] for place in range(5)]
@@ -31,6 +37,15 @@ def five(answer: Any, mistakes: Iterable[Any], tolerance: float, rng: Random) ->
     values = sorted([answer, *rng.choice(sets)])
     places = max(len(decimals(value).rstrip("0").partition(".")[2]) for value in values)
     return {value: decimals(value, places) for value in values}
+
+
+def _apart(values: list[Any], gap: float) -> list[Any]:
+    kept: dict[float, Any] = {}
+    for value in values:
+        size = float(value)
+        if all(abs(size - other) > gap for other in kept):
+            kept[size] = value
+    return list(kept.values())
 
 
 def _fillers(answer: Any, named: list[Any], gap: float, rng: Random) -> list[Any]:

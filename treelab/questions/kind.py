@@ -54,6 +54,7 @@ class Kind:
     choices: Sequence[str] = ()  # Markdown options, of which `solve` returns one
     shuffle: bool = True  # whether the choices are lettered in random order
     tolerance: float | None = None  # absolute; by default, room for work at four decimals
+    decoys: Sequence[Any] = ()  # the only believable numbers, such as the other leaves' values
     needs_computer: bool = False  # True keeps it out of a paper exam
     picture: Any = None  # or a method that returns a matplotlib Figure
 
@@ -112,7 +113,8 @@ def draw_from(kind: type[Kind], seed: int | str, level: int) -> Question:
             topic=case.topic,
             lesson=case.lesson,
         )
-        return replace(question, picture=case.picture, seed=seed, level=level, given=vars(case))
+        drawn = {"picture": case.picture, "decoys": case.decoys, "given": vars(case)}
+        return replace(question, seed=seed, level=level, **drawn)
     raise ValueError(
         f"{kind.id!r} gave no usable question at level {level} in {MAX_DRAWS} draws. Check that "
         "each label can be the answer, and that no mistake always equals the answer or another."

@@ -38,6 +38,7 @@ class Question:
     picture: Callable[[], Any] | None = field(default=None, compare=False)  # makes a Figure
     seed: int | str | None = None
     level: int | None = None
+    decoys: Sequence[Any] = ()  # numbers to offer as choices before any are made up
     given: dict[str, Any] = field(default_factory=dict, compare=False)  # what was drawn
 
     @property
@@ -77,7 +78,9 @@ class Question:
         if self.form == "label":
             texts = {option: option for option in self.key.options}
         else:
-            texts = distractors.five(self.answer, self.mistakes.values(), self.key.tolerance, rng)
+            texts = distractors.five(
+                self.answer, self.mistakes.values(), self.decoys, self.key.tolerance, rng
+            )
         mistakes = [
             replace(mistake, answer=texts[self.mistakes[mistake.name]])
             for mistake in self.key.mistakes

@@ -12,7 +12,24 @@ from treelab.questions.question import Question
 
 # In course order. None of these may import numpy or anything heavier until it draws.
 MODULES = [
+    "bank.impurity",
+    "bank.splits",
+    "bank.search",
+    "bank.priors",
     "bank.costs",
+    "bank.risk",
+    "bank.imbalance",
+    "bank.resampling",
+    "bank.pruning",
+    "bank.penalties",
+    "bank.evaluation",
+    "bank.ranking",
+    "bank.regression",
+    "bank.partitions",
+    "bank.printouts",
+    "bank.cp_tables",
+    "bank.ensembles",
+    "bank.boosting",
     "statements.kinds",
 ]
 
