@@ -3,6 +3,7 @@ from . import evaluation as evaluation
 from . import explain as explain
 from . import explore as explore
 from . import plots as plots
+from .analysis.fitting import fit as fit
 from .evaluation.remedies import compare_remedies as compare_remedies
 from . import questions as questions
 from .coding.checking import check as check
