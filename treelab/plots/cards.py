@@ -21,13 +21,20 @@ class Card(NamedTuple):
     depth: int
     children: tuple[int, ...]  # those that are drawn
     hidden: int  # leaves below this node, if its children are not drawn
-    condition: str
+    column: str
+    test: str
     label: str
     counts: str
     estimate: str
     mass: str  # empty unless weights or priors make it differ from the counts
     bar: list[tuple[float, str]]  # widths, as shares of the bar, with their colours
     colour: str
+
+    def condition(self, width: int, lines: int) -> str:
+        """The test that leads here. A long name is cut first, so that the sign always shows."""
+        room = width * lines
+        name = look.cut(self.column, max(room * 5 // 6 - len(self.test), room // 5))
+        return words(name + self.test, width, lines)
 
 
 def tree_of(model: Any) -> Any:
@@ -62,11 +69,16 @@ def cards(tree: Any, max_leaves: int) -> list[Card]:
             int(tree.depth[node]),
             tuple(map(int, tree.children(node))) if node in opened else (),
             0 if node in opened or tree.is_leaf(node) else _leaves_below(tree, node),
-            tree.condition(node) if node else "all rows",
+            *_condition(tree, node),
             *contents,
         )
         for node, contents in zip(order, describe(tree, order), strict=True)
     ]
+
+
+def _condition(tree: Any, node: int) -> tuple[str, str]:
+    name = tree.columns[tree.column[tree.parent[node]]].name if node else ""
+    return name, tree.condition(node).removeprefix(name)
 
 
 def _leaves_below(tree: Any, node: int) -> int:

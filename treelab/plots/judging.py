@@ -201,7 +201,7 @@ def _curves(
     return {f"{name}: ": measure(y, p, **options) for name, p in probability.items()}
 
 
-def _styled(curves: dict[str, Any]) -> Iterator[tuple[str, Any, dict[str, Any]]]:
+def _styled(curves: dict[str, Any]) -> Iterator[tuple[str, Any, look.Style]]:
     for k, (name, curve) in enumerate(curves.items()):
         marker = "o" if len(curve.table) <= MOST_MARKERS else ""
         yield name and f"{words(name)} ", curve, look.line(k) | {"marker": marker, "ms": 5}

@@ -130,6 +130,11 @@ def tint(colour: str, strength: float) -> tuple[float, ...]:
     return tuple(1 - strength * (1 - np.array(to_rgb(colour))))
 
 
+def cut(text: str, room: int) -> str:
+    """`text` without its middle if it is too long, since similar names often differ at the end."""
+    return text if len(text) <= room else f"{text[: room // 2]}…{text[-((room - 1) // 2) :]}"
+
+
 def words(name: Any, width: int = 32, lines: int = 1) -> str:
     r"""Someone's label, cut to fit, and safe from being typeset as mathematics.
 
@@ -139,11 +144,7 @@ def words(name: Any, width: int = 32, lines: int = 1) -> str:
     text = " ".join(str(name).split())
     text = re.sub(r"( [<>=!]+) ", "\\1\N{NO-BREAK SPACE}", text)  # keep a sign with its number
     room = width * lines
-    while True:  # the middle goes, because a condition ends with its cut
-        short = text if len(text) <= room else f"{text[: room // 2]}…{text[-((room - 1) // 2) :]}"
-        wrapped = textwrap.wrap(short, width, break_on_hyphens=False)
-        if len(wrapped) <= lines:
-            break
+    while len(wrapped := textwrap.wrap(cut(text, room), width, break_on_hyphens=False)) > lines:
         room -= 1
     safe = "\n".join(wrapped).replace("\N{NO-BREAK SPACE}", " ").replace("$", r"\$")
     return f" {safe}" if safe.startswith("_") else safe  # a legend would skip "_name"

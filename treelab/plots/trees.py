@@ -139,7 +139,7 @@ def _diagram(sheet: _Sheet, shown: list[Card], headings: dict[str, str]) -> None
     letters = max(10, *(len(line) for body in bodies.values() for line in body))
     verb = headings["label"] + " "
     longest = max(len(verb + card.label) + 4 * sheet.numbers for card in shown)
-    letters = max(letters, min(20, longest + 1))  # bold needs a little more
+    letters = max(letters, min(20, longest + 2))  # bold needs a little more
     width = letters * LETTER * 0.92 + 0.12
     height = LINE * (1 + max(map(len, bodies.values()))) + 0.3
     ends = [card.node for card in shown if not card.children]
@@ -150,7 +150,7 @@ def _diagram(sheet: _Sheet, shown: list[Card], headings: dict[str, str]) -> None
         if card.children:
             room[card.node] = 1.45 * pitch  # a branch is at least two leaves wide
             centre[card.node] = float(np.mean([centre[child] for child in card.children]))
-    tests = {card.node: words(card.condition, int(room[card.node] / LETTER), 4) for card in shown}
+    tests = {card.node: card.condition(int(room[card.node] / LETTER), 4) for card in shown}
     gap = 0.36 + LINE * max(test.count("\n") + 1 for test in tests.values())
     top, by_node = sheet.height + 0.2, {card.node: card for card in shown}
     for card in shown:
@@ -185,16 +185,16 @@ def _body(card: Card, headings: dict[str, str]) -> list[str]:
     lines = ["1 row" if card.counts == "1" else f"{card.counts} rows"]
     lines += [f"{headings['estimate']} {card.estimate}"] * bool(card.estimate)
     lines += [f"{headings['mass']}", card.mass] * bool(card.mass)
-    return lines + [f"+{card.hidden:,} leaves"] * bool(card.hidden)
+    return lines + [f"{card.hidden:,} leaves below"] * bool(card.hidden)
 
 
 def _outline(sheet: _Sheet, shown: list[Card], headings: dict[str, str]) -> None:
     indent = min(0.22, 3 / max(1, *(card.depth for card in shown)))
     tests = {}
     for card in shown:
-        test = f"#{card.node} " * sheet.numbers + card.condition
-        test = words(test, int((6.4 - indent * card.depth) / LETTER), 2)
-        tests[card.node] = test + f"  (+{card.hidden:,} leaves)" * bool(card.hidden)
+        test = f"#{card.node} " * sheet.numbers
+        test += card.condition(int((6.4 - indent * card.depth) / LETTER), 2)
+        tests[card.node] = test + f"  ({card.hidden:,} leaves below)" * bool(card.hidden)
     x = max(indent * card.depth + 0.92 * _across([tests[card.node]]) for card in shown) + 0.4
     bar, x = x, x + 1.05
     y, columns = sheet.height + 0.15, {}
