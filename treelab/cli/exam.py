@@ -21,6 +21,9 @@ def exam(
     answers: Annotated[
         str | None, typer.Option(help="Mark a printed paper: BDA-C..., with - for a blank.")
     ] = None,
+    code: Annotated[
+        str | None, typer.Option(help="From the printed key: checks that the paper is the same.")
+    ] = None,
 ) -> None:
     """Sit a timed five-choice mock and review every solution, or print it."""
     from treelab.study import mock, terminal
@@ -32,6 +35,6 @@ def exam(
         paper, key = sitting.save(print_to, overwrite)
         print(f"{sitting.paper.title}\nPaper: {paper}\nKey: {key}\nPrint each from a browser.")
     elif answers is not None:
-        terminal.review(sitting.mark(answers))
+        terminal.review(sitting.mark(answers, code))
     else:
         terminal.run_mock(sitting)

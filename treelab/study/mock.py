@@ -118,8 +118,16 @@ class Mock(Interactive):
                 self.result.notice = f"Progress was not saved. {error}"
         return self.result
 
-    def mark(self, letters: str) -> Result:
-        """Mark a sitting on paper from its letters, such as "BDA-C". A dash is a blank."""
+    def mark(self, letters: str, code: str | None = None) -> Result:
+        """Mark a sitting on paper from its letters, such as "BDA-C". A dash is a blank.
+
+        The `code` on the printed key makes sure that this is the paper that was sat.
+        """
+        if code is not None and str(code).lower() != self.paper.code:
+            raise ValueError(
+                f"Code {code} is not this paper's. Check the exam, seed and number of questions. "
+                "If they are right, another version of treelab printed it: use the printed key."
+            )
         if self.result is not None:
             raise ValueError("This mock is already marked. Call tl.exam again for a new sitting.")
         given = re.sub(r"[\s,]", "", "".join(letters)).upper()

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from random import Random
+from zlib import crc32
 
 from treelab import questions
 from treelab.questions import Question
@@ -25,6 +26,11 @@ class Paper:
     def title(self) -> str:
         """Such as "SRM mock exam, paper 7"."""
         return f"{syllabus.blueprint(self.exam).title} mock exam, paper {self.seed}"
+
+    @property
+    def code(self) -> str:
+        """Changes if the questions do, as they may between versions of treelab."""
+        return f"{crc32(''.join(q.prompt for q in self.questions).encode()):08x}"
 
     @property
     def rubric(self) -> str:
@@ -68,11 +74,10 @@ def _share_out(weights: dict[str, int], count: int, rng: Random) -> list[str]:
 def _fresh(kind: str, seen: set[str], rng: Random) -> Question | None:
     """A question with five choices that repeats nothing on the paper, if this kind has one."""
     for _ in range(TRIES):
-        question = questions.draw(kind, rng.randrange(10**6), rng.choice([2, 2, 3]))
-        if question.form == "label" and len(question.key.options) != 5:
+        question = questions.draw(kind, rng.randrange(10**6)).five_choice()
+        if len(question.choices) != 5:
             return None
-        question = question.five_choice()
-        if len(question.choices) == 5 and not _parts(question) & seen:
+        if not _parts(question) & seen:
             return question
     return None
 

@@ -2,14 +2,16 @@
 
 from html import escape
 
-from treelab import pages, questions
+from treelab import pages
 from treelab.questions import Question
 from treelab.study.drill import solution
 from treelab.study.paper import Paper
 from treelab.study.syllabus import lesson_title
 
 _STYLE = """
-.question > ul:last-child { list-style: none; padding-left: 1em; }
+.question > ul:last-child { display: flex; flex-wrap: wrap; gap: 0 2em; padding: 0; }
+.question > ul:last-child > li { list-style: none; }
+.treelab li p { margin: 0; }
 .question img { max-height: 22em; width: auto; }
 .grid td, .grid th { border: 1px solid #888; text-align: center; width: 2em; height: 1.6em; }
 """
@@ -36,12 +38,13 @@ def paper_page(paper: Paper) -> str:
 def key_page(paper: Paper) -> str:
     """The answers at a glance, then each solution and the mistake behind each wrong choice."""
     command = f"treelab exam {paper.exam} --seed {paper.seed} --questions {len(paper.questions)}"
+    command += f" --code {paper.code}"
     body = [
         _grid([question.answer for question in paper.questions]),
         pages.html(f"To add a sitting to your progress: `{command} --answers LETTERS`"),
     ]
     for number, question in enumerate(paper.questions, 1):
-        source = f"{questions.TOPICS[question.topic]}: see {lesson_title(question.lesson)}."
+        source = f"See {lesson_title(question.lesson)}."
         traps = sorted(question.key.mistakes, key=lambda mistake: mistake.answer)
         if "statements" in question.given:  # the working already gives each reason
             traps = []

@@ -9,6 +9,10 @@ from treelab import questions
 from treelab.hand import inputs
 
 LAST_LESSON = 18
+R_OUTPUT = (  # particular to Exam PA
+    *("rpart-improve", "rpart-route", "rpart-counts", "rpart-measure", "statements-rpart"),
+    *("cp-and-alpha", "cp-table-choice", "cp-table-error"),
+)
 
 
 class Blueprint(NamedTuple):
@@ -53,6 +57,7 @@ BLUEPRINTS = {
             "ensembles": 30,
         },
         concepts=0.55,
+        without=(*R_OUTPUT, "poisson-rate", "poisson-deviance", "bagged-variance"),
     ),
     "mas-ii": Blueprint(
         "MAS-II",
@@ -66,6 +71,7 @@ BLUEPRINTS = {
             "ensembles": 20,
         },
         concepts=0.25,
+        without=(*R_OUTPUT, "poisson-rate", "poisson-deviance", "held-out-cost"),
     ),
 }
 

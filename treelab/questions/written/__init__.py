@@ -18,6 +18,8 @@ _TASKS = {
     "written-cutoff": advising.cutoff,
     "written-resampling": advising.resampling,
     "written-model-choice": advising.model_choice,
+    "written-tree": reading.printout,
+    "written-cp-table": reading.cp_table,
     "written-importance": reading.importance,
     "written-frequency": reading.frequency,
 }

@@ -3,8 +3,87 @@
 from fractions import Fraction
 from random import Random
 
+import treelab as tl
 from treelab.explain.markup import decimals
-from treelab.questions.written.task import Task
+from treelab.questions.bank.cp_tables import CpTableChoice
+from treelab.questions.kind import draw_from
+from treelab.questions.written.task import Task, percent
+
+
+def printout(rng: Random) -> Task:
+    """Explain an rpart printout to someone who will never read one."""
+    months, rise = rng.choice([12, 18, 24, 36]), rng.choice([5, 8, 10, 15])
+    sizes = [
+        rng.randrange(1500, 2500, 50),
+        rng.randrange(400, 700, 10),
+        rng.randrange(120, 260, 10),
+    ]
+    rates = [rng.randint(4, 8), rng.randint(14, 24), rng.randint(56, 72)]
+    lapses = [size * rate // 100 for size, rate in zip(sizes, rates, strict=True)]
+    loyal, new, risky = ({"no": n - yes, "yes": yes} for n, yes in zip(sizes, lapses, strict=True))
+    tree = tl.tree_from_counts(
+        tl.Split(f"months < {months - 0.5}", tl.Split(f"rise < {rise}", new, risky), loyal)
+    )
+    low, middle, high = (percent(Fraction(*pair)) for pair in zip(lapses, sizes, strict=True))
+    overall = percent(Fraction(sum(lapses), sum(sizes)))
+    prompt = (
+        "This rpart tree predicts whether a policy lapses, from the whole `months` that it has "
+        f"been held and the per cent `rise` in its premium.\n\n```\n{tree.as_rpart()}\n```\n\n"
+        "Describe the findings for a retention manager who knows no statistics. Say what the "
+        "tree shows about the two predictors together, and recommend an action, with one caution."
+    )
+    answer = (
+        f"Overall, {overall} of policies lapse, but the risk is uneven. It is highest among "
+        f"customers of under {months} months whose premium rose by {rise}% or more: {high} of "
+        f"these {sizes[2]} policies lapsed. Newer customers with a smaller rise lapsed at "
+        f"{middle}, and those of {months} months or more at only {low}.\n\n"
+        "The tree uses the rise only for newer customers. That suggests an interaction: a price "
+        "rise matters more before a customer has settled in.\n\n"
+        "I would contact newer customers who face a large rise before they renew. These rates "
+        "come from the data that built the tree, so they should be confirmed on other data, and a "
+        "trial is needed to show that contact changes anything."
+    )
+    checklist = [
+        f"Describes the riskiest group: under {months} months, rise at least {rise}%.",
+        f"Quotes its lapse rate, {high}, against the overall {overall} or another group's.",
+        "Notes that the rise is used only among newer customers: an interaction.",
+        "Recommends an action, in words that avoid jargon such as node, loss and yprob.",
+        "Gives a caution, such as that these are training rates, or that they do not show cause.",
+    ]
+    return Task("13_reading_r_output", prompt, answer, checklist)
+
+
+def cp_table(rng: Random) -> Task:
+    """Choose a size of tree, and defend the choice."""
+    table = CpTableChoice()
+    vars(table).update(draw_from(CpTableChoice, rng.randrange(10**6), level=2).given)
+    best, simplest = (table.splits[row] + 1 for row in (table.least, table.simplest))
+    least, error = table.xerror[table.least], table.xstd[table.least]
+    rate = percent(Fraction(table.held_out[table.simplest], table.rows))
+    prompt = (
+        f"{table.story()}Your assistant proposes the last row, because its `rel error` is lowest. "
+        "The tree must be explained to senior managers.\n\nCritique the proposal. Compare two "
+        "standard ways of choosing a row, recommend one, and estimate its error rate on new data."
+    )
+    answer = (
+        "`rel error` is measured on the training rows, so it falls with every row and would "
+        "always pick the largest tree. `xerror` is cross-validated. It rises after row "
+        f"{table.least + 1}, which suggests that the later splits fit noise.\n\n"
+        f"The minimum rule takes that row, with {best} leaves. The one-standard-error rule takes "
+        f"the smallest tree whose `xerror` is at most ${decimals(least, 5)} + {decimals(error, 5)} "
+        f"= {decimals(table.limit, 5)}$. That is row {table.simplest + 1}, with {simplest} leaves."
+        f"\n\nI recommend the tree with {simplest} leaves. Its error cannot be told apart from "
+        "the best, and it is easier to explain. Its `xerror` times the root node error gives an "
+        f"estimated error rate of {rate}."
+    )
+    checklist = [
+        "Says that `rel error` is a training error, which always favours the largest tree.",
+        f"Finds the least `xerror`, in row {table.least + 1}: {best} leaves.",
+        f"Applies the one-standard-error rule, to reach {simplest} leaves.",
+        "Justifies a recommendation by both its error and the need to explain the tree.",
+        f"Multiplies `xerror` by the root node error: {rate} for {simplest} leaves.",
+    ]
+    return Task("13_reading_r_output", prompt, answer, checklist)
 
 
 def importance(rng: Random) -> Task:
@@ -13,8 +92,8 @@ def importance(rng: Random) -> Task:
         [("vehicle_value", "engine_size"), ("driver_age", "years_licensed")]
     )
     levels = rng.randrange(60, 200, 10)
-    scores = [rng.randint(38, 46), rng.randint(24, 29), rng.randint(14, 19)]
-    scores.append(100 - sum(scores))
+    scores = [rng.randint(24, 29), rng.randint(14, 19), rng.randint(3, 9)]
+    scores.insert(0, 100 - sum(scores))
     names = [top, "postal_district", surrogate, "annual_mileage"]
     lines = ["".join(f"{cell:>16}" for cell in row) for row in (names, scores)]
     prompt = (
