@@ -1,5 +1,6 @@
 """Choose the kind of tree, and the settings that were left open."""
 
+import re
 from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
@@ -51,7 +52,9 @@ def _regressor(problem: Problem, options: dict[str, Any]) -> TreeRegressor:
         raise ValueError(f"{y.name!r} goes down to {y.min():g}, but a count cannot be negative.")
     # Tiny leaves would be pruned anyway, and growing them is most of the work.
     leaf = max(_small_leaf(len(y) // 2), len(y) // 1000)
-    return TreeRegressor(cp="1se", min_samples_leaf=leaf).set_params(**options)
+    # Claim counts are so noisy that one standard error would prune real rating factors away.
+    cp = "min" if options.get("criterion") == "poisson" else "1se"
+    return TreeRegressor(cp=cp, min_samples_leaf=leaf).set_params(**options)
 
 
 def _classifier(problem: Problem, options: dict[str, Any]) -> TreeClassifier:
@@ -74,7 +77,10 @@ def _classifier(problem: Problem, options: dict[str, Any]) -> TreeClassifier:
             f"Name it with `positive`; the rarest is {classes[-1]!r}."
         )
     if problem.positive is None and len(classes) == 2:
-        problem.positive = classes[-1]  # with equal costs, this only decides the wording
+        # With equal costs this only decides the wording: the rarer, unless it is a "not".
+        is_denial = re.match(r"(?i)(no|not|non)\b", str(classes[1]))
+        problem.positive = classes[0] if is_denial else classes[1]
+        problem.notes.append(f"{problem.positive!r} is taken as the class to find; see `positive`.")
     if costs is not None:
         named = [problem.label(label, "costs") for label in costs.labels]
         rows = [dict(zip(named, row, strict=True)) for row in costs.loss]

@@ -1,8 +1,9 @@
 """The whole analysis in one call."""
 
 import difflib
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from os import PathLike
 from pathlib import Path
 from time import monotonic
@@ -21,7 +22,8 @@ from treelab.tables.frame import as_list, read_table
 
 READING = ["text", "missing", "decimal", "header", "sheet", "encoding"]
 MANY_ROWS = 20_000  # beyond this, five folds are as steady as ten, for a quarter of the work
-PATIENCE = 2  # seconds before progress is worth showing
+LONG_WORK = 30_000_000  # cells, times the trees grown on them: a second or two
+PATIENCE = 2  # seconds between lines of progress
 
 
 def fit(
@@ -71,7 +73,7 @@ def fit(
 
     extras = {"sample_weight": task.weight}
     extras |= {} if task.counts else {"exposure": task.exposure}
-    with _progress(folds + 1, progress) as advance:
+    with _progress(folds + 1, task.X.size * folds**2 > LONG_WORK, progress) as advance:
         with scoring.noting_warnings(task.notes):
             model.fit(task.X, task.y, **extras)
         advance()
@@ -114,24 +116,22 @@ def _table(data: Any, target: Any, drop: list[Any], reading: dict[str, Any]) -> 
 
 
 @contextmanager
-def _progress(trees: int, wanted: bool) -> Iterator[Any]:
-    """A function to call after each tree. Quick work shows nothing; a log gets plain lines."""
-    console, start = Console(stderr=True, force_jupyter=False), monotonic()
-    bar = Progress(console=console, transient=True)
+def _progress(trees: int, is_long: bool, wanted: bool) -> Iterator[Any]:
+    """A function to call after each tree. A terminal gets a bar; elsewhere long work gets lines."""
+    has_bar = wanted and sys.stderr.isatty()
+    has_lines = wanted and not has_bar
+    if has_lines and is_long:
+        print(f"Fitting and testing {trees} trees...", file=sys.stderr)
+    due = monotonic() + PATIENCE * (1 if is_long else 5)
+    bar = Progress(console=Console(stderr=True, force_jupyter=False), transient=True)
     task = bar.add_task("Fitting and testing", total=trees)
 
     def advance(*_: Any) -> None:
+        nonlocal due
         bar.advance(task)
-        done, spent = int(bar.tasks[0].completed), monotonic() - start
-        if not wanted or spent * trees / done < 2 * PATIENCE or spent < PATIENCE / 2:
-            return
-        if console.is_terminal:
-            bar.start()
-        else:
-            console.print(f"Fitted {done} of {trees} trees in {spent:.0f} s.", highlight=False)
+        if has_lines and monotonic() > due:
+            print(f"Fitted {bar.tasks[0].completed} of {trees} trees.", file=sys.stderr)
+            due = monotonic() + PATIENCE
 
-    try:
+    with bar if has_bar else nullcontext():
         yield advance
-    finally:
-        if bar.live.is_started:
-            bar.stop()

@@ -11,13 +11,14 @@ from typing import NamedTuple, TypeAlias
 
 from treelab import pages
 
-MOST_LINES = 120  # of rules; more would bury the rest of the account
+MOST_LINES = 200  # of rules; more would bury the rest of the account
 STYLE = """
 .treelab table.figures :is(th, td):not(:first-child) { text-align: right; }
 .treelab .warning { padding: .1em 1em; margin: 1em 0; border-left: 4px solid #d55e00;
                     background: #d55e0014; }
 .treelab .warning h2, .treelab .warning h4 { margin-top: .7em; }
-.treelab pre { white-space: pre; }
+.treelab .rules { white-space: pre-wrap; }
+.treelab .rules div { text-indent: -4ch; }
 """
 WARNINGS = "Read this first"
 
@@ -86,7 +87,9 @@ def as_html(heading: str, blocks: list[Block], spell: Spell = str, level: int = 
             )
             return f'<table class="figures">{"".join(rows)}</table>'
         if isinstance(block, Listing):
-            return f"<pre>{escape(block.shortened())}</pre>"
+            return (
+                f'<pre class="rules">{"".join(map(_hanging, block.shortened().splitlines()))}</pre>'
+            )
         if isinstance(block, list):
             return (
                 "<ul>" + "".join(f"<li>{sentence(point, spell)}</li>" for point in block) + "</ul>"
@@ -95,6 +98,12 @@ def as_html(heading: str, blocks: list[Block], spell: Spell = str, level: int = 
 
     html = "\n".join([f"<h{level}>{escape(heading)}</h{level}>", *map(shown, blocks)])
     return f'<div class="warning">{html}</div>' if heading == WARNINGS else html
+
+
+def _hanging(line: str) -> str:
+    """A line that stays under its own indent when it wraps."""
+    indent = len(line) - len(line.lstrip())
+    return f'<div style="padding-left: {indent + 4}ch">{escape(line.lstrip())}</div>'
 
 
 def for_notebook(title: str, sections: Sections) -> str:

@@ -9,6 +9,7 @@ from treelab.analysis.choices import COSTS
 from treelab.analysis.layout import WARNINGS, Block, Listing, Sections, Table
 from treelab.evaluation import Estimate
 from treelab.explain.markup import decimals, rounded
+from treelab.formulas import TOLERANCE
 from treelab.hand.decisions import threshold
 
 if TYPE_CHECKING:
@@ -40,7 +41,7 @@ def notes(result: Analysis) -> list[str]:
     """What was left out or assumed in reading the table."""
     left_out = [f"Left out {name!r}, which {why}." for name, why in result.left_out.items()]
     if any("identifier" in why for why in result.left_out.values()):
-        left_out[-1] += " To use a column anyway, name it in `keep`."
+        left_out.append("To use a column that only looks like an identifier, name it in `keep`.")
     return result.problem.notes + left_out
 
 
@@ -211,9 +212,9 @@ def verdict(result: Analysis) -> str:
         return (
             "A leaf with a rate of 0 met a claim, so the deviance is infinite. Set `shrink` to 1."
         )
-    if saving.value == 0:
-        return f"The tree does no better than {rule}."
     baseline = result.baseline_cost_per_case
+    if abs(saving.value) <= TOLERANCE * abs(baseline):
+        return f"The tree does no better than {rule}."
     by = f"{_figure(abs(saving.value))} +/- {_figure(saving.margin)} a case"
     by += f" ({_percent(abs(saving.value) / baseline)})" if baseline > 0 else ""
     doubt = "" if saving.differs_from_zero else " A difference that small could be luck."
@@ -239,8 +240,9 @@ def _tested(result: Analysis) -> list[Block]:
             said += f" It is right {_percent(matrix.accuracy)} of the time."
         elif matrix.tp + matrix.fp:
             said += (
-                f" It finds {_percent(matrix.sensitivity)} of the {_named(result, matrix.positive)} "
-                f"cases, and {_percent(matrix.precision)} of its flags are right."
+                f" It finds {_percent(matrix.sensitivity)} of the "
+                f"{_named(result, matrix.positive)} cases, "
+                f"and {_percent(matrix.precision)} of its flags are right."
             )
     return [how, Table([["rule", f"{measure} per case", "95% margin"], *rows]), said]
 
