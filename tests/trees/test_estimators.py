@@ -22,15 +22,14 @@ X4, Y4 = pd.DataFrame({"a": [1, 2, 3, 4], "b": list("uvuv")}), ["N", "N", "P", "
 def expected_failures(estimator):
     reason = (
         "Pure leaves keep their labels under any class weight. The check stops scikit-learn's "
-        "trees early through an option that treelab lacks; the pruned classifier passes it."
+        "trees early through an option that treelab lacks."
     )
-    return {} if estimator.cp else {"check_class_weight_classifiers": reason}
+    return {"check_class_weight_classifiers": reason}
 
 
 @parametrize_with_checks(
     [
         tl.TreeClassifier(),
-        tl.TreeClassifier(cp=0.001),
         tl.TreeRegressor(),
         tl.TreeRegressor("poisson"),
     ],

@@ -46,7 +46,7 @@ def test_an_unseen_level_takes_the_larger_branch_and_is_reported(grouped):
     model = tl.TreeClassifier().fit(*grouped({"a": (3, 0), "b": (0, 5)}))
     with pytest.warns(UserWarning, match="'z'.*more rows"):
         assert model.predict(at("a", "z")).tolist() == ["N", "P"]
-    assert "x != a" in model.rules()
+    assert "a new level that no rule covers takes the larger branch" in model.rules()
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -184,7 +184,12 @@ class TreeClassifier(ClassifierMixin, TreeEstimator):
         leaves = routing.leaves_of(tree, values, len(target.truth), team)
         cells = np.bincount(leaves * len(tree.classes) + target.truth, minlength=tree.weights.size)
         counts = tree.summed_upwards(cells.reshape(tree.weights.shape))
-        return replace(tree, counts=counts, rows=counts.sum(axis=1))
+        rows, left = counts.sum(axis=1), tree.grown.left
+        # Where training had no gaps to learn from, they follow the rows that the tree shows.
+        is_learnt = np.array([column.has_gaps for column in tree.columns])[tree.column]
+        missing_left = np.where(is_learnt, tree.grown.missing_left, rows[left] >= rows[left + 1])
+        grown = tree.grown._replace(missing_left=missing_left)
+        return replace(tree, grown=grown, counts=counts, rows=rows)
 
     def _loss_units(self, target: Target) -> Array:
         return self.tree_.row_masses[target.truth]

@@ -124,7 +124,7 @@ def _bracketed(term: str) -> str:
 
 
 def _is_simple(value: Any) -> bool:
-    return isinstance(value, Fraction) and value.denominator < 10**7
+    return isinstance(value, Fraction) and value.denominator < 10**5
 
 
 def _fraction(value: Fraction) -> str:

@@ -31,7 +31,7 @@ def rules(tree: Tree) -> Text:
         lines.append("The tree is only a root; why_root() says why.")
     elif tree.search is not None:
         lines.append(
-            "Unless a rule says otherwise, a missing value takes the branch with more rows."
+            "A gap or a new level that no rule covers takes the larger branch (else the first)."
         )
     return Text("\n".join(lines))
 
@@ -53,7 +53,7 @@ def condition(tree: Tree, node: int, digits: int | None = None) -> str:
         test = f"{'<' if is_left else '>='} {_exactly(threshold, digits)}"
     if test is None:
         return f"{column.name} is {'missing' if takes_missing else 'not missing'}"
-    is_larger = tree.rows[node] > tree.rows[node + 1 if is_left else node - 1]
+    is_larger = _is_larger(tree, parent, is_left)
     if takes_missing and tree.search is not None and (column.has_gaps or not is_larger):
         test += " or missing"
     return f"{column.name} {test}"
@@ -72,12 +72,23 @@ def levels_sent(tree: Tree, parent: int, left: bool) -> list[Any]:
     return [levels[code] for code in splits.levels[met][splits.level_left[met] == left]]
 
 
+def _is_larger(tree: Tree, parent: int, is_left: bool) -> bool:
+    left, right = tree.rows[tree.grown.left[parent] :][:2]
+    return (left >= right) == is_left
+
+
 def _level_test(tree: Tree, parent: int, is_left: bool) -> str | None:
     """Name the smaller side's levels, since the larger side also takes any new ones."""
     takes_unseen = bool(tree.grown.unseen_left[parent])
     named = [_spelled(level) for level in levels_sent(tree, parent, not takes_unseen)]
     if not named:
         return None
+    column = tree.columns[tree.column[parent]]
+    if is_left == takes_unseen and tree.search is not None and len(column.levels or ()) == 2:
+        # "= yes" reads better than "!= no". A third level would be reported when it came.
+        others = levels_sent(tree, parent, is_left)
+        if len(others) == 1 and _is_larger(tree, parent, is_left):
+            return f"= {_spelled(others[0])}"
     if len(named) == 1:
         return f"{'!=' if is_left == takes_unseen else '='} {named[0]}"
     return f"{'not in' if is_left == takes_unseen else 'in'} {{{', '.join(named)}}}"
