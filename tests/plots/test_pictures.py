@@ -61,6 +61,7 @@ def test_every_plot_uses_the_given_axes_and_changes_no_setting(pruned, compariso
         "importances": [pruned],
         "remedies": [comparison],
         "impurity_curves": [],
+        "lines": [pd.DataFrame({"cost": [3, 2]})],
         "action_costs": [0.18, COSTS],
         "confusion_matrix": [Y, CALLS],
         "cost_curve": [Y, P, COSTS],
@@ -253,6 +254,13 @@ def test_the_pruning_curve_marks_the_trees_that_the_rules_choose(pruned):
         tl.tree_from_counts(tl.Split("x < 1", [80, 2], [10, 8]), costs=COSTS)
     )
     assert drawn(typed, "training").get_xydata().tolist() == [[1, 1], [2, 0.4]]
+
+
+def test_lines_draws_each_column_against_the_index():
+    frame = pd.DataFrame({"training": [5, 1], "held out": [6, 4]}, pd.Index([2, 8], name="depth"))
+    picture = plots.lines(frame, "Overfitting", "Cost")
+    assert points(picture, "held out").tolist() == [[2, 6], [8, 4]]
+    assert (picture.ax.get_xlabel(), legend(picture)) == ("depth", ["training", "held out"])
 
 
 def test_importances_are_sorted_and_say_what_is_left_out():

@@ -3,6 +3,7 @@ from .fitted import pruning_curve as pruning_curve
 from .fitted import remedies as remedies
 from .ideas import action_costs as action_costs
 from .ideas import impurity_curves as impurity_curves
+from .ideas import lines as lines
 from .judging import calibration as calibration
 from .judging import confusion_matrix as confusion_matrix
 from .judging import cost_curve as cost_curve

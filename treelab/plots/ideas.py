@@ -1,4 +1,4 @@
-"""Pictures of the hand calculations: impurity, and the cost of each call."""
+"""Pictures of the ideas: impurity, the cost of each call, and any small experiment."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -143,5 +143,25 @@ def action_costs(
         label = f"break-even: {amount(crossing)}"
         ax.axvline(float(crossing), label=label, gid="break-even", **look.reference())
     ax.set(xlim=(0, float(reach)), ylim=(floor, None))
+    look.legend(ax)
+    return Picture(ax)
+
+
+def lines(frame: Any, title: str = "", y: str = "", *, ax: Axes | None = None) -> Picture:
+    """A line for each column of a DataFrame, against its index."""
+    if not hasattr(frame, "columns") or not 1 <= len(frame.columns) <= len(look.COLOURS):
+        raise ValueError(f"frame must be a DataFrame of 1 to {len(look.COLOURS)} columns.")
+    ax = look.axes(ax, words(title, 60), words(frame.index.name or "", 60), words(y, 44))
+    across = frame.index
+    if across.dtype.kind not in "iuf":
+        across = np.arange(len(frame))
+        ax.set_xticks(across, [words(name, 12, 2) for name in frame.index])
+    elif across.dtype.kind != "f":
+        ax.locator_params("x", integer=True, steps=[1, 2, 5, 10])
+    marker = "o" if len(frame) <= 30 else ""
+    for k, (name, values) in enumerate(frame.items()):
+        ax.plot(
+            across, values.astype(float), label=words(name), marker=marker, ms=5, **look.line(k)
+        )
     look.legend(ax)
     return Picture(ax)
