@@ -20,12 +20,21 @@ MEANINGS = {
 }
 
 
+def quotient(top: Any, bottom: Any) -> str:
+    r"""LaTeX for a division and its value, with the counts left uncancelled.
+
+    >>> quotient(10, 60)
+    '\\frac{10}{60} = 0.1667'
+    """
+    return f"{ratio(top, bottom)} = {rounded(exact(top, 'top') / exact(bottom, 'bottom'))}"
+
+
 def measure(name: str, *, tp: Any, fp: Any, fn: Any, tn: Any) -> Working:
     """Work out one measure of a confusion matrix."""
     cells = {"tp": tp, "fp": fp, "fn": fn, "tn": tn}
     value = hand.measure(name, **cells)
 
-    def quotient(words: dict[str, str]) -> str:
+    def over(words: dict[str, str]) -> str:
         top, bottom = (" + ".join(words[cell] for cell in part) for part in hand.MEASURES[name])
         return rf"\frac{{{top}}}{{{bottom}}}"
 
@@ -33,8 +42,8 @@ def measure(name: str, *, tp: Any, fp: Any, fn: Any, tn: Any) -> Working:
     title = name[0].upper() + name[1:]
     steps = [
         ("Cells", ", ".join(f"${cell.upper()} = {count}$" for cell, count in counts.items())),
-        ("Formula", f"${quotient({cell: cell.upper() for cell in cells})}$"),
-        ("Numbers in", f"${quotient(counts)} = {result(value)}$"),
+        ("Formula", f"${over({cell: cell.upper() for cell in cells})}$"),
+        ("Numbers in", f"${over(counts)} = {result(value)}$"),
         ("Conclusion", f"{title} is {rounded(value)}: {MEANINGS[name]}."),
     ]
     return Working(title, steps, value)
@@ -70,8 +79,8 @@ def lift(groups: Iterable[ByClass], top: int = 1) -> Working:
     caught, taken = ratio(chosen[1], everyone[1]), ratio(sum(chosen), sum(everyone))
     steps = [
         ("Formula", "Lift is the share of P among the rows chosen, over the share among all rows."),
-        (f"Chosen {bracket(chosen)}", f"${inside} = {result(chosen[1] / sum(chosen))}$"),
-        (f"All {bracket(everyone)}", f"${overall} = {result(everyone[1] / sum(everyone))}$"),
+        (f"Chosen {bracket(chosen)}", f"${quotient(chosen[1], sum(chosen))}$"),
+        (f"All {bracket(everyone)}", f"${quotient(everyone[1], sum(everyone))}$"),
         ("Lift", rf"${inside} \div {overall} = {result(value)}$"),
         (
             "Check",

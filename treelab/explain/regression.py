@@ -5,6 +5,7 @@ from typing import Any
 
 from treelab.explain.impurity import bracket
 from treelab.explain.markup import factor, number, ratio, result, rounded
+from treelab.explain.measures import quotient
 from treelab.explain.working import Working
 from treelab.hand import regression as hand
 from treelab.hand.inputs import exact
@@ -46,7 +47,7 @@ def poisson_rate(claims: Any, exposure: Any, overall_rate: Any = None, shrink: A
         exact(exposure, "exposure"),
         exact(shrink, "shrink"),
     )
-    steps = [("Claims over exposure", f"${ratio(count, years)} = {result(count / years)}$")]
+    steps = [("Claims over exposure", f"${quotient(count, years)}$")]
     if overall_rate is not None and pull:
         extra, overall = 1 / pull**2, exact(overall_rate, "overall_rate")
         top, bottom = f"{number(count)} + {number(extra)}", number(years)

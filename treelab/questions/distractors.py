@@ -1,13 +1,15 @@
 """Choose the wrong options of a five-choice question so that none of them gives the game away."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from random import Random
 from typing import Any
 
 from treelab.explain.markup import decimals
 
-TRIES = 200
+TRIES = 400
+SPACING = 0.02  # a made-up option keeps this far, relatively, from every other
 
 
 def five(
@@ -25,51 +27,62 @@ def five(
     decoys = list(decoys)
     rng.shuffle(named)
     rng.shuffle(decoys)
-    gap = max(2 * tolerance, 0.0002)
-    pool = _apart([answer, *named, *decoys], gap)
+    places = max(4, 1 - math.floor(math.log10(abs(answer) or 1)))
+    gap = 2 * max(tolerance, 10**-places)
+    pool: dict[float, Any] = {}
+
+    def offer(value: Any, spacing: float = 0) -> None:
+        size = float(value)
+        room = max(gap, spacing * min(abs(size), abs(1 - size)))
+        if all(abs(size - other) > room for other in pool):
+            pool[size] = value
+
+    for value in [answer, *_disguised(answer, named, rng), *decoys]:
+        offer(value)
     if len(pool) < 5 or not decoys:
-        pool = _apart([*pool, *_fillers(answer, named, gap, rng)], gap)
-    below = [value for value in pool if value < answer]
-    above = [value for value in pool if value > answer]
+        for value in _fillers(answer, named, gap, places, rng):
+            offer(value, SPACING)
+            lower = sum(size < float(answer) for size in pool)
+            if min(lower, len(pool) - lower - 1) >= 4 or len(pool) > 30:
+                break
+    below = [value for value in pool.values() if value < answer]
+    above = [value for value in pool.values() if value > answer]
     sets = [below[:place] + above[: 4 - place] for place in range(5)]
     sets = [wrong for wrong in sets if len(wrong) == 4]
     sets = [wrong for wrong in sets if set(wrong) & set(named)] or sets
     values = sorted([answer, *rng.choice(sets)])
-    places = max(len(decimals(value).rstrip("0").partition(".")[2]) for value in values)
-    return {value: decimals(value, places) for value in values}
+    needed = max(len(decimals(value, places).rstrip("0").partition(".")[2]) for value in values)
+    return {value: decimals(value, needed) for value in values}
 
 
-def _apart(values: list[Any], gap: float) -> list[Any]:
-    kept: dict[float, Any] = {}
-    for value in values:
-        size = float(value)
-        if all(abs(size - other) > gap for other in kept):
-            kept[size] = value
-    return list(kept.values())
+def _disguised(answer: Any, named: list[Any], rng: Random) -> list[Any]:
+    """Half the answer, or 1 minus it, points at the answer: leave it out, or give it a twin."""
+    for slip in (lambda x: x / 2, lambda x: 1 - x):
+        telling = [value for value in named if math.isclose(value, slip(answer))]
+        others = [value for value in named if value not in telling]
+        if telling and others:
+            twin = slip(others[0])
+            fits = twin > 0 and not isinstance(answer, int) and rng.random() < 0.5
+            named = [others[0], twin, *telling, *others[1:]] if fits else others
+    return named
 
 
-def _fillers(answer: Any, named: list[Any], gap: float, rng: Random) -> list[Any]:
+def _fillers(answer: Any, named: list[Any], gap: float, places: int, rng: Random) -> Iterator[Any]:
     """Values as round as the answer, near it or near a mistake, so that no cluster marks it."""
-    exact = Fraction(answer)
-    steps = [Fraction(10) ** power for power in range(2, -5, -1)]
-    step = next((s for s in steps if exact % s == 0 and 5 * s <= abs(exact)), None)
-    if isinstance(answer, int):
-        step = step if step and step >= 1 else Fraction(1)
-    ceiling = 1 if 0 <= answer < 1 and not isinstance(answer, int) else float("inf")
-    floor = 0 if answer >= 0 else -float("inf")
+    exact, is_count = Fraction(answer), isinstance(answer, int)
+    steps = (Fraction(10) ** power for power in range(2, -places - 1, -1))
+    step = next((s for s in steps if exact % s == 0 and (5 * s <= abs(exact) or s <= 1)), None)
+    ceiling = 1 if 0 < answer < 1 else math.inf
+    floor = 0 if answer >= 0 else -math.inf
     least = 3 * float(step or 0) + 5 * gap
-    found = []
+    centres = [float(value) for value in [answer, *named]]
     for attempt in range(TRIES):
-        centre = float(rng.choice([answer, *named]))
-        spread = max(0.5 * min(abs(centre), abs(ceiling - centre)), least) * (1 + attempt / 30)
+        centre = rng.choice(centres)
+        spread = max(abs(centre) / 2, least) * (1 + attempt / 30)
         value = Fraction(centre + rng.uniform(-spread, spread))
-        if step:
+        if step and (attempt < TRIES / 2 or is_count):
             value = round(value / step) * step
         else:
-            value = value.limit_denominator(min(max(2 * exact.denominator, 20), 10**4))
-        if floor <= value < ceiling and (value or isinstance(answer, int)) and value not in found:
-            found.append(value)
-            lower = sum(other < exact for other in found)
-            if min(lower, len(found) - lower) >= 6 or len(found) > 40:
-                break
-    return found
+            value = value.limit_denominator(min(max(2 * exact.denominator, 20), 10**places))
+        if floor < value < ceiling:
+            yield value

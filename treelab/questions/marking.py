@@ -32,7 +32,7 @@ _OPERATORS = {
     ast.Div: operator.truediv,
     ast.Pow: operator.pow,
 }
-_SYNONYMS = [{"n", "negative"}, {"p", "positive"}, {"y", "yes"}, {"n", "no"}]
+_SYNONYMS = {"n": "negative", "p": "positive", "yes": "y", "no": "n"}
 
 
 class Reading(NamedTuple):
@@ -190,8 +190,7 @@ def _read_option(words: str, options: Sequence[str], aliases: Mapping[str, str])
     if words in list(options):
         return Reading(words, words)
     known = {_bare(alias): option for alias, option in aliases.items()}
-    for option in options:
-        known |= {word: option for group in _SYNONYMS if _bare(option) in group for word in group}
+    known |= {_SYNONYMS[_bare(option)]: option for option in options if _bare(option) in _SYNONYMS}
     known |= {_bare(option): option for option in options}
     if _bare(words) not in known:
         raise ValueError(words)

@@ -10,9 +10,9 @@ from treelab.explain import Working
 from treelab.explain.markup import number
 from treelab.questions.kind import require
 
-SETTINGS = [
+SETTINGS = [  # the first two suit a tree that splits on mileage
     "Each motor claim is honest (N) or fraudulent (P).",
-    "Each life policy is renewed (N) or lapsed (P).",
+    "Each motor policy is renewed (N) or lapsed (P).",
     "Each injury claim is settled (N) or litigated (P).",
     "Each insured loan is repaid (N) or in default (P).",
     "Each health application is accurate (N) or misstated (P).",
@@ -40,8 +40,9 @@ def columns(named: dict[str, Sequence[Any]]) -> str:
 
 def counts_table(noun: str, nodes: Sequence[Sequence[int]]) -> str:
     """A table of class counts, with a numbered line for each node."""
-    classes = ("N", "P") if len(nodes[0]) == 2 else BANDS
-    return table([noun, *classes], [[place, *node] for place, node in enumerate(nodes, 1)])
+    return table(
+        [noun, *labelled(nodes[0])], [[place, *node] for place, node in enumerate(nodes, 1)]
+    )
 
 
 def setting(rng: Random, classes: int = 2) -> str:
@@ -49,10 +50,14 @@ def setting(rng: Random, classes: int = 2) -> str:
     return rng.choice(SETTINGS) if classes == 2 else THREE_CLASSES
 
 
+def labelled(counts: Sequence[int]) -> dict[str, int]:
+    """Counts by the name of their class."""
+    return dict(zip(("N", "P") if len(counts) == 2 else BANDS, counts, strict=True))
+
+
 def holding(counts: Sequence[int]) -> str:
     """Class counts in words: 90 N and 10 P."""
-    classes = ("N", "P") if len(counts) == 2 else BANDS
-    return series(f"{count} {name}" for count, name in zip(counts, classes, strict=True))
+    return series(f"{count} {name}" for name, count in labelled(counts).items())
 
 
 def series(items: Iterable[Any]) -> str:

@@ -6,7 +6,7 @@ from random import Random
 
 import treelab as tl
 from treelab.explain import Working
-from treelab.explain.markup import decimals, number, ratio, result
+from treelab.explain.markup import ratio, result
 from treelab.questions.bank import common
 from treelab.questions.bank.trees import block
 from treelab.questions.kind import Kind, mistake, require
@@ -70,7 +70,7 @@ class CpTableChoice(CpTableKind):
         self.simplest = next(row for row, xerror in enumerate(self.xerror) if xerror <= self.limit)
         require(0 < self.simplest < self.least)
         self.row = self.least if level == 1 else self.simplest
-        self.decoys = [splits + more for splits in self.splits for more in (0, 1)]
+        self.decoys = [splits + more for splits in self.splits for more in (0, 1)][1:]
 
     def prompt(self) -> str:
         rule = (
@@ -83,20 +83,20 @@ class CpTableChoice(CpTableKind):
                 ", which is the smallest whose xerror is within one xstd of the least "
                 "xerror (using that row's xstd)"
             )
-        return f"{self.story()}How many leaves has the tree {rule}?"
+        return f"{self.story()}How many leaves are in the tree {rule}?"
 
     def solve(self) -> int:
         return self.splits[self.row] + 1
 
     def working(self) -> Working:
-        least, error = decimals(self.xerror[self.least], 5), decimals(self.xstd[self.least], 5)
+        least, error = f"{self.xerror[self.least]:.5f}", f"{self.xstd[self.least]:.6f}"
         steps = [("Least xerror", f"{least}, in row {self.least + 1}")]
         if self.level > 1:
             steps += [
-                ("Add that row's xstd", f"${least} + {error} = {decimals(self.limit, 5)}$"),
+                ("Add that row's xstd", f"${least} + {error} = {self.limit:.5f}$"),
                 (
                     "Smallest tree within that",
-                    f"Row {self.row + 1}, at {decimals(self.xerror[self.row], 5)}",
+                    f"Row {self.row + 1}, at {self.xerror[self.row]:.5f}",
                 ),
             ]
         steps.append(("Leaves", f"nsplit is {self.splits[self.row]}, so there are {self.solve()}."))
@@ -124,10 +124,10 @@ class CpTableError(CpTableKind):
 
     def draw(self, rng: Random, level: int) -> None:
         super().draw(rng, level)
-        self.row = rng.randrange(1, len(self.splits) - 1)
+        self.row = rng.randrange(1, len(self.splits) - 2)
         self.pruned_at = round((self.cp[self.row] + self.cp[self.row - 1]) / 2, 4)
         self.used = self.errors if level == 1 else self.held_out
-        self.decoys = [Fraction(errors, self.rows) for errors in [*self.errors, *self.held_out]]
+        self.decoys = [Fraction(errors, self.rows) for errors in self.used]
         self.tolerance = 0.0002
 
     def prompt(self) -> str:
@@ -144,7 +144,7 @@ class CpTableError(CpTableKind):
         why = f"nsplit is {self.splits[self.row]}, one fewer than the leaves"
         if self.level == 3:
             why = f"it is the first whose CP is no more than {self.pruned_at}"
-        relative = number(self.root_error_forgotten())
+        relative = f"{self.used[self.row] / self.root:.5g}"
         steps = [
             ("Row", f"Row {self.row + 1}, because {why}."),
             (

@@ -1,7 +1,7 @@
 """Questions on bagging and random forests."""
 
 from fractions import Fraction
-from math import comb, isqrt
+from math import comb, e, isqrt
 from random import Random
 
 from treelab import explain
@@ -81,7 +81,7 @@ class OutOfBagPrediction(EnsembleKind):
         self.samples = [
             sorted(rng.choices(range(1, self.rows + 1), k=self.rows)) for _ in range(trees)
         ]
-        self.predictions = [rng.randint(10, 60) for _ in range(trees)]
+        self.predictions = [rng.randint(10, 90) for _ in range(trees)]
         self.out = [k for k, sample in enumerate(self.samples) if self.row not in sample]
         require(2 <= len(self.out) <= trees - 2)
         self.actual = rng.randint(10, 60) if level == 3 else None
@@ -180,6 +180,12 @@ class OutOfBagCount(EnsembleKind):
     )
     def one_third_assumed(self) -> float:
         return self.trees / 3
+
+    @mistake(
+        "1/e = 0.368 is the limit for n draws from n policies as n grows. This sample is small."
+    )
+    def limit_used(self) -> float:
+        return self.trees / e
 
 
 class ForestCandidates(EnsembleKind):

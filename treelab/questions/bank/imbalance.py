@@ -181,7 +181,7 @@ class WeightedImpurity(WeightKind):
 
     def solve(self) -> Any:
         answer = self.impurity(self.weights)
-        require(answer < self.impurity([self.counts[1], self.counts[0]]) - 0.01)  # not the maximum
+        require(answer < 0.93 * self.impurity(self.counts[::-1]))  # not near the maximum
         return answer
 
     def working(self) -> Working:

@@ -8,6 +8,7 @@ from treelab import explain
 from treelab.explain import Working
 from treelab.explain.impurity import bracket
 from treelab.explain.markup import decimals, number, ratio, result
+from treelab.explain.measures import quotient
 from treelab.hand.impurity import entropy, error_rate, gini
 from treelab.hand.measures import deviance, pooled
 from treelab.questions.bank import common
@@ -39,7 +40,7 @@ class NodeGini(NodeKind):
         return gini(self.counts)
 
     def working(self) -> Working:
-        return explain.gini(self.counts)
+        return explain.gini(common.labelled(self.counts))
 
     @mistake(
         "That is the sum of the squared proportions, the chance that two draws agree. "
@@ -80,7 +81,7 @@ class NodeEntropy(NodeKind):
         return entropy(self.counts, base=self.base)
 
     def working(self) -> Working:
-        return explain.entropy(self.counts, base=self.base)
+        return explain.entropy(common.labelled(self.counts), base=self.base)
 
     @mistake(
         "You mixed up natural and base-2 logarithms. Entropy in bits is entropy in nats "
@@ -133,7 +134,7 @@ class ErrorRate(LeavesKind):
             (f"Leaf {bracket(leaf)}", f"${sum(leaf)} - {max(leaf)} = {wrong}$ rows are wrong.")
             for leaf, wrong in zip(self.leaves, self.errors(), strict=True)
         ]
-        share = f"${ratio(sum(self.errors()), self.rows)} = {result(self.solve())}$"
+        share = f"${quotient(sum(self.errors()), self.rows)}$"
         return Working("Training error rate", [*steps, ("Errors over rows", share)], self.solve())
 
     @mistake("That is the accuracy. The error rate counts the rows outside each leaf's label.")
@@ -167,9 +168,14 @@ class Deviance(LeavesKind):
         self.tolerance = 0.0005 if self.mean else round(0.0004 * self.rows, 4)
 
     def prompt(self) -> str:
-        wanted = "residual mean deviance, as R's `tree` reports it" if self.mean else "deviance"
+        wanted = (
+            "residual mean deviance, which R's `tree` divides by rows minus leaves"
+            if self.mean
+            else "deviance"
+        )
         return (
-            rf"{self.story}Deviance is $-2 \sum n \ln p$ over the classes in every leaf. "
+            rf"{self.story}Deviance is $-2 \sum n \ln p$ over the classes in every leaf, "
+            "where $n$ is a class's count and $p$ its proportion in that leaf. "
             f"What is the tree's {wanted}?"
         )
 

@@ -49,7 +49,7 @@ class SubtreeForAlpha(SequenceKind):
                 f"the root's RSS. How many leaves does it have at cp = {number(self.cp)}?"
             )
         return (
-            f"{self.story}How many leaves has the subtree that minimises "
+            f"{self.story}How many leaves are in the subtree that minimises "
             rf"{SCORE} at $\alpha = {self.alpha}$?"
         )
 
@@ -171,9 +171,9 @@ class CpAndAlpha(Kind):
         risk = "the number of rows misclassified"
         if self.fn > 1:
             risk = f"the total cost, at 1 for a false positive and {self.fn} for a false negative"
-        asked = rf"What $\alpha$ prunes as rpart's cp = {number(self.cp)} does?"
+        asked = rf"What $\alpha$ is equivalent to rpart's cp = {number(self.cp)}?"
         if self.level == 2:
-            asked = rf"What value of rpart's cp prunes as $\alpha = {self.alpha}$ does?"
+            asked = rf"What value of rpart's cp is equivalent to $\alpha = {self.alpha}$?"
         return (
             f"{self.setting} A tree is grown on {common.holding(self.counts)}, and pruned to "
             rf"minimise $R + \alpha \times \text{{leaves}}$, where $R$ is {risk}. {asked}"

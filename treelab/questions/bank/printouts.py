@@ -6,7 +6,7 @@ from typing import Any
 
 from treelab import explain
 from treelab.explain import Working
-from treelab.explain.markup import ratio, result
+from treelab.explain.measures import quotient
 from treelab.hand.measures import measure, pooled
 from treelab.questions.bank import common
 from treelab.questions.bank.evaluation import ALSO, other_measures
@@ -15,7 +15,8 @@ from treelab.questions.kind import Kind, mistake, require
 from treelab.questions.marking import Mistake
 
 FITTED = (
-    "An rpart tree predicts whether a policy lapses (No or Yes), with no priors, losses or weights."
+    "An rpart tree predicts whether a motor policy lapses (No or Yes), "
+    "with no priors, losses or weights."
 )
 LAYOUT = (
     "A line gives the rows, how many of them the label gets wrong, the "
@@ -51,7 +52,6 @@ class RouteRecord(ReadingKind):
 
     def draw(self, rng: Random, level: int) -> None:
         self.draw_tree(rng, level + 4, regions=level > 1)
-        self.setting = common.setting(rng)
         self.draw_record(rng, level, regions=level > 1)
 
     def draw_record(self, rng: Random, level: int, regions: bool) -> None:
@@ -84,7 +84,7 @@ class RouteRecord(ReadingKind):
             for node in self.tree.path(self.leaf)[1:]
         ]
         rows = self.counts(self.leaf)
-        share = f"${ratio(rows[1], sum(rows))} = {result(self.solve())}$"
+        share = f"${quotient(rows[1], sum(rows))}$"
         steps.append(("At the leaf", f"Its share of {self.tree.classes[1]} is {share}."))
         return Working("Route to a leaf", steps, self.solve())
 
@@ -138,7 +138,7 @@ class RpartCounts(ReadingKind):
         self.node = rng.choice(self.tree.nodes()[1:])
         self.wanted = rng.randint(0, 1)
         self.hidden = level == 3
-        self.decoys = [count for node in self.tree.nodes() for count in self.counts(node)]
+        require(self.solve() >= 6)
 
     def prompt(self) -> str:
         lines = self.tree.as_rpart().split("\n")
@@ -255,7 +255,7 @@ class Importance(Kind):
         ]
 
     def share(self, amounts: list[Any]) -> Fraction:
-        return sum(self.own(amounts)) / sum(amounts)
+        return Fraction(sum(self.own(amounts)), sum(amounts))
 
     def solve(self) -> Fraction:
         return self.share(self.removed)
@@ -267,7 +267,7 @@ class Importance(Kind):
             (f"Splits on {self.name}", f"They remove {common.series(own)}."),
             (
                 "Share of the total",
-                f"${ratio(sum(own), sum(self.removed))} = {result(self.solve())}$",
+                f"${quotient(sum(own), sum(self.removed))}$",
             ),
         ]
         return Working("Importance", steps, self.solve())

@@ -31,7 +31,7 @@ class PriorKind(Kind):
     def draw(self, rng: Random, level: int) -> None:
         self.sample = common.hundredths(rng, 10, 50, 10 if level == 1 else 5)
         self.target = common.hundredths(rng, *((10, 60, 10) if level == 1 else (2, 30)))
-        require(self.sample != self.target)
+        require(abs(self.sample - self.target) >= 0.05)
         self.p = common.hundredths(rng, 10, 90, 5 if level == 1 else 1)
         known = (
             f"P makes up {number(self.sample)} of the training sample, "
@@ -95,7 +95,7 @@ class PriorDecision(PriorKind):
 
     def draw(self, rng: Random, level: int) -> None:
         super().draw(rng, level)
-        self.costs = Costs(fp=1, fn=1 if level == 1 else rng.randint(2, 12))
+        self.costs = Costs(fp=1, fn=rng.randint(1, 4) if level == 1 else rng.randint(2, 12))
         self.cut = threshold(self.costs)
         require(0.005 <= abs(self.adjusted - self.cut) <= 0.2)
 

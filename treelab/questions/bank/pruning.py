@@ -25,14 +25,13 @@ class PruningKind(TreeKind):
                 f"the total cost of its training mistakes, at 1 for a false positive and "
                 f"{self.costs.fn} for a false negative; each leaf takes its cheaper label"
             )
-        self.intro = common.setting(rng)
         self.convention = (
             rf"Cost complexity is $R + \alpha \times \text{{leaves}}$, where a "
             f"tree's risk $R$ is {measured}."
         )
 
     def story(self) -> str:
-        return f"{self.intro} {self.outline()}{self.convention}"
+        return f"{self.setting} {self.outline()}{self.convention}"
 
     def below(self, node: int) -> list[int]:
         return [leaf for leaf in self.tree.leaves() if node in self.tree.path(leaf)]
@@ -110,7 +109,7 @@ class WeakestLink(PruningKind):
         self.sizes = {node: len(self.below(node)) for node in self.inner}
         self.links = {k: Fraction(self.saved[k], self.sizes[k] - 1) for k in self.inner}
         self.weakest = common.clear_best({k: -g for k, g in self.links.items()}, 0.1)
-        require(self.solve() > 1)
+        require(self.solve() > 2)
 
     def prompt(self) -> str:
         return (
@@ -225,7 +224,6 @@ class ValidationPruning(PruningKind):
         import numpy as np
 
         self.draw_tree(rng, level + 2)
-        self.intro = common.setting(rng)
         self.held = {leaf: [rng.randint(2, 15), rng.randint(2, 15)] for leaf in self.tree.leaves()}
         self.risk = [
             sum(self.held[leaf][1 - self.tree.calls[node]] for leaf in self.below(node))
@@ -235,9 +233,12 @@ class ValidationPruning(PruningKind):
         require(1 < self.best.n_leaves < self.tree.n_leaves)
 
     def prompt(self) -> str:
-        held = common.table(["Leaf", "N", "P"], [[leaf, *held] for leaf, held in self.held.items()])
+        held = common.table(
+            ["Leaf", "N", "P"], [[leaf, *held] for leaf, held in sorted(self.held.items())]
+        )
         return (
-            f"{self.intro} This tree shows training counts. {self.outline()}These validation rows "
+            f"{self.setting} This tree shows training counts. "
+            f"{self.outline()}These validation rows "
             f"reach its leaves.{held}Working upwards, a branch becomes a leaf whenever that does "
             "not raise the number of validation errors. Every leaf predicts its training majority. "
             "How many validation errors does the pruned tree make?"

@@ -5,7 +5,8 @@ from random import Random
 
 from treelab import explain
 from treelab.explain import Working
-from treelab.explain.markup import number, ratio, result
+from treelab.explain.markup import number, result
+from treelab.explain.measures import quotient
 from treelab.hand.measures import auc, lift, measure, pooled
 from treelab.questions.bank import common
 from treelab.questions.bank.evaluation import ALSO, EvaluationKind, other_measures
@@ -203,7 +204,7 @@ class HeldOutCost(RankedKind):
         alarms, misses = self.errors(self.cut)
         total = rf"{alarms} \times {self.fp} + {misses} \times {self.fn}"
         steps = [
-            ("Threshold", f"${ratio(self.fp, self.fp + self.fn)} = {result(self.cut)}$"),
+            ("Threshold", f"${quotient(self.fp, self.fp + self.fn)}$"),
             ("Mistakes", f"Leaves above it flag {alarms} N; leaves below it miss {misses} P."),
             ("Mean cost", rf"$\frac{{{total}}}{{{self.rows}}} = {result(self.solve())}$"),
         ]

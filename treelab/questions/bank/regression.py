@@ -25,7 +25,7 @@ class ClaimsKind(RegressionKind):
         self.cut = sorted(self.ages)[rng.randint(2, rows - 2)] - (not on_cut)
         self.sizes = [rng.randint(1, 12) + 6 * (age < self.cut) for age in self.ages]
         self.sides = self.split(self.cut)
-        self.story = "The table gives each driver's age and claim, in thousands."
+        self.story = "The table gives each driver's age, and their claim in thousands."
         self.story += common.table(["Age", *self.ages], [["Claim", *self.sizes]])
         self.story += (
             f"A regression tree has two leaves, `age < {self.cut}` and `age >= {self.cut}`."
@@ -144,8 +144,9 @@ class PoissonRate(RegressionKind):
         if self.overall:
             return (
                 f"{story}The whole portfolio has {number(self.overall)} claims a year of exposure. "
-                "As in rpart by default, the leaf is shrunk by adding one claim, and the exposure "
-                "in which the portfolio expects one claim. What annual rate does it predict?"
+                "As in rpart by default, the leaf is shrunk by adding 1 to its claims, and adding "
+                "to its exposure the years in which the portfolio expects 1 claim. "
+                "What annual rate does it predict?"
             )
         if self.term < 1:
             return (

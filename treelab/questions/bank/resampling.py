@@ -4,7 +4,8 @@ from fractions import Fraction
 from random import Random
 
 from treelab.explain import Working
-from treelab.explain.markup import number, ratio, result
+from treelab.explain.markup import number
+from treelab.explain.measures import quotient
 from treelab.formulas import reweighted
 from treelab.questions.bank import common
 from treelab.questions.bank.imbalance import ImbalanceKind
@@ -99,7 +100,7 @@ class UndoResampling(Kind):
 
     def solve(self) -> Fraction:
         answer = self.share(Fraction(self.thin * self.copies))
-        require(answer >= 0.02)
+        require(0.02 <= answer <= 0.6)
         return answer
 
     def working(self) -> Working:
@@ -107,7 +108,7 @@ class UndoResampling(Kind):
         steps = [
             ("Original N", rf"${self.leaf[0]} \times {self.thin} = {n}$"),
             ("Original P", rf"${self.leaf[1]} \div {self.copies} = {number(p)}$"),
-            ("Probability", f"${ratio(p, n + p)} = {result(self.solve())}$"),
+            ("Probability", f"${quotient(p, n + p)}$"),
             ("Check", "Resampling made P look commoner than it is, so undoing it must lower P."),
         ]
         return Working("Undo the resampling", steps, self.solve())

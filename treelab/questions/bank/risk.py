@@ -1,5 +1,6 @@
 """Questions on a node's risk, and on splitting to lower it."""
 
+from fractions import Fraction
 from random import Random
 
 from treelab import explain
@@ -95,7 +96,7 @@ class CostReduction(RiskKind):
         self.one_child = level == 3
         self.before = int(risk(self.parent, self.costs))
         self.saving = int(cost_reduction(self.children, self.costs))
-        require(self.saving)
+        require(self.saving or rng.random() < 0.06)  # now and then, a split that saves nothing
 
     def prompt(self) -> str:
         split = f"A node is split in two.{common.counts_table('Child', self.children)}"
@@ -119,8 +120,8 @@ class CostReduction(RiskKind):
         "You kept the parent's label in both children, which can never save anything. "
         "Let each child take its own cheaper label."
     )
-    def parent_label_kept(self) -> int:
-        return 0
+    def parent_label_kept(self) -> int | None:
+        return 0 if self.saving else None
 
     @mistake("That is the children's total risk. Take it from the parent's to get the reduction.")
     def risk_for_reduction(self) -> int:
@@ -132,9 +133,11 @@ class CostReduction(RiskKind):
         return self.saving + extra if extra else None
 
     @mistake("Risks are totals, so they already reflect size. Add the children's; do not average.")
-    def children_averaged(self) -> object:
+    def children_averaged(self) -> Fraction:
         rows = sum(pooled(self.children))
-        return self.before - sum(sum(c) * risk(c, self.costs) for c in self.children) / rows
+        return self.before - Fraction(
+            sum(sum(c) * risk(c, self.costs) for c in self.children), rows
+        )
 
 
 class BestCostSplit(splits.ChoiceOfSplit):

@@ -97,7 +97,8 @@ class BestRegressionCut(CutKind):
 
     def prompt(self) -> str:
         return (
-            f"The table gives each driver's age and claim, in thousands.{self.table}A regression "
+            "The table gives each driver's age, and their claim in "
+            f"thousands.{self.table}A regression "
             f"tree makes one split, `age < c`, to minimise the RSS. {MIDWAY} What is c?"
         )
 

@@ -175,7 +175,8 @@ class Improve(SplitKind):
     def prompt(self) -> str:
         return (
             f"{self.story}The node is the root, and rpart splits on {named(self.criterion)}, with "
-            "no priors, losses or weights. What `improve` does `summary` report for this split?"
+            "no priors, losses or weights. Its summary gives each split's `improve`: the fall in "
+            "total impurity over the node's rows. What is that for this split?"
         )
 
     def solve(self) -> Any:

@@ -5,6 +5,7 @@ from typing import Any
 
 import treelab as tl
 from treelab.hand.costs import Costs
+from treelab.questions.bank.common import SETTINGS
 from treelab.questions.kind import Kind, require
 
 CUTS = {"age": range(25, 66, 5), "mileage": range(6, 21, 2), "tenure": range(2, 9)}
@@ -27,7 +28,7 @@ class TreeKind(Kind):
 
         def leaf(positive: bool) -> dict[str, int]:
             """Counts that clearly earn one label or the other."""
-            more = rng.randint(8, 30 if positive else 60)
+            more = rng.randint(10, 36 if positive else 60)
             fewer = rng.randint(1, min(more - 2, 14))
             n, p = (fewer, more) if positive else (more, fewer)
             return dict(zip(classes, (round(n / odds), p), strict=True))
@@ -35,7 +36,9 @@ class TreeKind(Kind):
         def grow(size: int, left_open: dict[str, Any], positive: bool) -> Any:
             if size == 1:
                 return leaf(positive)
-            name = rng.choice([name for name, cuts in left_open.items() if len(cuts)])
+            names = [name for name, cuts in left_open.items() if cuts]
+            require(names)
+            name = rng.choice(names)
             cut = rng.choice(left_open[name])
             if name == "region":
                 test = f"region in {{{', '.join(cut)}}}"
@@ -54,6 +57,7 @@ class TreeKind(Kind):
             )
 
         tests = {**CUTS, "region": [rng.sample(REGIONS, 2)] if regions else []}
+        self.setting = rng.choice(SETTINGS[:2])
         self.root = grow(leaves, tests, False)
         self.tree = tl.tree_from_counts(self.root, costs)
         nodes = self.tree.nodes()
