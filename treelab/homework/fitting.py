@@ -27,7 +27,8 @@ class Fitting(Kind):
 
     def draw(self, rng: Random, level: int) -> None:
         self.level, self.student_data = level, self.table(rng)
-        self.limits = {"max_depth": max(level, 2), "min_samples_leaf": rng.choice([8, 10, 12])}
+        least = rng.choice([8, 10, 12])
+        self.limits: dict[str, Any] = {"max_depth": max(level, 2), "min_samples_leaf": least}
         self.X = self.student_data.drop(columns=self.others)
         self.y = self.student_data[self.target]
         self.choose(rng)
