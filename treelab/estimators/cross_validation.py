@@ -5,7 +5,6 @@ from numbers import Integral
 from typing import Any
 
 import numpy as np
-from sklearn.model_selection import KFold, StratifiedKFold, check_cv
 
 from treelab.formulas import TOLERANCE
 from treelab.tree import pruning
@@ -17,6 +16,8 @@ def folds(
     cv: Any, classes: Array, stratify: bool, random_state: Any, groups: Any = None
 ) -> Iterable[tuple[Array, Array]]:
     """(train, test) rows. A number means that many shuffled folds, or one a row if fewer."""
+    from sklearn.model_selection import KFold, StratifiedKFold, check_cv  # slow to import
+
     if isinstance(cv, Integral):
         if int(cv) < 2:
             raise ValueError(f"cv must be at least 2 folds, or a splitter; got {cv}.")

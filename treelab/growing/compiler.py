@@ -17,7 +17,12 @@ from treelab.tree import splits
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # The loops allocate nothing, so numba's reference counting (_nrt) would only slow them.
-OPTIONS = {"_nrt": False, "error_model": "numpy"}
+OPTIONS: dict[str, Any] = {
+    "nogil": True,
+    "_nrt": False,
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+}
 SOURCES = [
     Path(formulas.__file__),
     Path(splits.__file__),
@@ -41,11 +46,10 @@ def compiled(function: Any) -> Any:
     copy = FunctionType(function.__code__, function.__globals__, function.__name__)
     # numba's cache misses edits to other files, so the name carries a hash of them all.
     copy.__qualname__ = f"{function.__name__}_{DIGEST}"
-    options: dict[str, Any] = {"nogil": True, "no_cfunc_wrapper": True, **OPTIONS}
     try:
-        return numba.njit(cache=True, **options)(copy)
+        return numba.njit(cache=True, **OPTIONS)(copy)
     except RuntimeError:  # nowhere to write, not even the user's own cache folder
-        return numba.njit(**options)(copy)
+        return numba.njit(**OPTIONS)(copy)
 
 
 class _Notice(event.Listener):

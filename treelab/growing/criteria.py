@@ -18,7 +18,7 @@ from treelab.formulas import (
     risk,
 )
 from treelab.growing.compiler import callable_when_compiled, inlined
-from treelab.growing.entries import CLASS, MIXED, RANK, ROW, class_of, stretch
+from treelab.growing.entries import CLASS, FORWARD, MIXED, RANK, ROW, class_of, stretch
 from treelab.tree.splits import Array
 
 CRITERIA = ("gini", "entropy", "cost", "squared_error", "poisson")
@@ -51,7 +51,7 @@ def gain_unit(criterion: str) -> float:
 def add_run(task: Task, entries: Array, start: int, limit: int, mean: float, sums: Array) -> int:
     """Add the rows from `start` that no good cut separates; return where they end."""
     entry = entries[start]
-    stop = stretch(entries, start, limit, 1, (RANK if entry & MIXED else 0) | MIXED | CLASS)
+    stop = stretch(entries, start, limit, FORWARD, (RANK if entry & MIXED else 0) | MIXED | CLASS)
     weight = float(stop - start)
     if len(task.weight):
         weight = 0.0

@@ -7,8 +7,8 @@ import numpy as np
 from treelab.formulas import TOLERANCE, poisson_deviance
 from treelab.growing.compiler import callable_when_compiled, compiled
 from treelab.growing.criteria import POISSON, SQUARED_ERROR, Task, add_rows, impurity_mass
-from treelab.growing.entries import MISSING, RANK, RANK_SHIFT, ROW, stretch
-from treelab.growing.search import partition
+from treelab.growing.entries import FORWARD, MISSING, RANK, RANK_SHIFT, ROW, stretch
+from treelab.growing.search import first_gap, partition
 from treelab.tree.splits import Array
 
 NO_GAPS = -1
@@ -52,18 +52,14 @@ def choose_splits(
         while at < node.stop:  # level by level; or below the cut, above it, and missing
             rank, is_left = entries[at] >> RANK_SHIFT, at < cut.place
             if rank == MISSING or is_unordered[node.column[0]]:
-                stop = stretch(entries, at, node.stop, 1, RANK)
+                stop = stretch(entries, at, node.stop, FORWARD, RANK)
                 if rank == MISSING:
                     node.missing_left = is_left = is_left or cut.missing_left != 0
                 else:
                     levels[n_levels] = 2 * rank + is_left
                     n_levels, node.n_levels = n_levels + 1, node.n_levels + 1
-            elif is_left:
-                stop = cut.place
-            elif entries[node.stop - 1] >> RANK_SHIFT == MISSING:
-                stop = stretch(entries, node.stop - 1, node.start - 1, -1, RANK) + 1
             else:
-                stop = node.stop
+                stop = cut.place if is_left else first_gap(entries, node)
             for entry in entries[at:stop]:
                 goes_left[entry & ROW] = is_left
             n_left, at = n_left + is_left * (stop - at), stop

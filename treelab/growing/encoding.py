@@ -52,7 +52,7 @@ def given_columns(X: Any) -> Given:
     dtypes = set(X.dtypes)
     if len(dtypes) == 1 and dtypes <= {np.dtype(float), np.dtype(int)} and X.size < 10**6:
         return Given(list(X.columns), list(X.to_numpy().T))  # a Series for each would cost more
-    return Given(list(X.columns), [column for _, column in X.items()])
+    return Given(list(X.columns), [column.values for _, column in X.items()])
 
 
 def learn_columns(given: Given, kept: Array | None = None) -> Table:
@@ -70,15 +70,15 @@ def learn_columns(given: Given, kept: Array | None = None) -> Table:
 def encode(column: Column, data: Any) -> Array:
     """Encode new data for a learnt column, and report any level that it has not seen."""
     if column.levels is None:
-        if _kind(column.name, data) == "levels":
+        if _kind(column.name, data) == "levels" and pd.notna(data).any():
             raise ValueError(
                 f"X column {column.name!r} held numbers in fit, but now holds text or categories. "
                 "Convert it with pd.to_numeric."
             )
         return _numbers(data)
-    places, found = pd.factorize(data)
+    places, found = _factorized(data)
     codes = column.codes(found)
-    if unseen := [level for level, c in zip(found.tolist(), codes, strict=True) if not c > UNSEEN]:
+    if unseen := [level for level, c in zip(found, codes, strict=True) if not c > UNSEEN]:
         rule = "counts as missing" if column.ordered else "takes the branch with more rows"
         warnings.warn(
             f"X column {column.name!r} has levels that fit never saw: {listing(unseen)}. "
@@ -91,33 +91,52 @@ def encode(column: Column, data: Any) -> Array:
 def _learn(name: str, data: Any) -> tuple[Column, Array]:
     if _kind(name, data) == "numbers":
         return Column(name), _numbers(data)
-    places, found = pd.factorize(data, sort=True)
-    if getattr(data.dtype, "ordered", False):
-        column = Column(name, tuple(data.dtype.categories.tolist()), ordered=True)
+    places, found = _factorized(data)
+    if not found:
+        return Column(name), _numbers(data)
+    if not isinstance(data, pd.Categorical):
+        column = Column(name, tuple(sorted(found)))
+    elif data.ordered:
+        column = Column(name, tuple(data.categories.tolist()), ordered=True)
     else:
-        column = Column(name, tuple(found.tolist()))
+        column = Column(name, tuple(found))
     if column.is_unordered and len(found) > MANY_LEVELS:
-        is_common = np.bincount(places[places >= 0]) >= FEWEST_ROWS
+        rows = dict(zip(found, np.bincount(places + 1)[1:].tolist(), strict=True))
+        common = [level for level in column.levels or () if rows[level] >= FEWEST_ROWS]
         message = f"X column {name!r} has {len(found):,} levels, enough to memorise the target. "
-        if not is_common.all():
-            column = replace(column, levels=(*found[is_common].tolist(), RARE), pooled=True)
+        if len(common) < len(found):
+            column = replace(column, levels=(*common, RARE), pooled=True)
             message += f"Levels with under {FEWEST_ROWS} rows are treated as one. "
         message += "Drop it if it is an identifier; otherwise prune with cp='1se'."
         warnings.warn(message, stacklevel=5)
     return column, _recoded(places, column.codes(found))
 
 
+def _factorized(data: Any) -> tuple[Array, list[Any]]:
+    """Each row's place among the levels that occur, and those levels."""
+    if not isinstance(data, pd.Categorical):
+        places, found = pd.factorize(data)
+        return places, found.tolist()
+    places, levels = data.codes.astype(np.int64), data.categories.tolist()
+    is_used = np.bincount(places + 1, minlength=len(levels) + 1)[1:] > 0
+    if is_used.all():
+        return places, levels
+    return _factorized(data.remove_unused_categories())
+
+
 def _recoded(places: Array, codes: list[float]) -> Array:
-    return np.array([*codes, np.nan], np.float32)[places]  # pandas marks a gap with -1
+    return np.array([*codes, np.nan], np.float32).take(places)  # pandas marks a gap with -1
 
 
 def _kind(name: str, data: Any) -> str:
-    """Whether a column holds "numbers" or "levels". Nothing but gaps counts as numbers."""
+    """Whether a column holds "numbers" or "levels"."""
     if data.dtype.kind in "iuf":
         return "numbers"
+    if isinstance(data.dtype, pd.CategoricalDtype | pd.StringDtype):
+        return "levels"
     inferred = pd.api.types.infer_dtype(data, skipna=True)
     if inferred in {"string", "boolean", "categorical"}:
-        return "levels" if pd.notna(data[:1]).any() or pd.notna(data).any() else "numbers"
+        return "levels"
     if inferred in NUMBERS:
         return "numbers"
     if inferred.startswith("mixed"):
@@ -141,6 +160,8 @@ def _kind(name: str, data: Any) -> str:
 def _numbers(data: Any) -> Array:
     if isinstance(data.dtype, np.dtype) and data.dtype.kind in "iuf":
         return np.asarray(data)
+    if data.dtype.kind in "iuf":
+        return data.to_numpy(float, na_value=np.nan)
     numbers, is_present = np.full(len(data), np.nan), np.asarray(pd.notna(data))
     numbers[is_present] = np.asarray(data[is_present], dtype=float)
     return numbers

@@ -5,6 +5,8 @@ An entry packs one cell into one integer: | rank of its value | mixed | class | 
 are unmixed and of one class, a cut is never the best: see `search`.
 """
 
+from typing import Any
+
 import numpy as np
 
 from treelab.growing.compiler import callable_when_compiled, compiled, inlined
@@ -16,10 +18,11 @@ ROW = MOST_ROWS - 1
 CLASS = (MOST_CLASSES - 1) << ROW_BITS
 MIXED = 1 << (ROW_BITS + CLASS_BITS)
 RANK_SHIFT = ROW_BITS + CLASS_BITS + 1
-RANK = -1 << RANK_SHIFT
+RANK = np.int64(-1 << RANK_SHIFT)  # numba would compile a function again for each plain constant
 MISSING = MOST_ROWS - 1  # the rank of a gap, above every value
 LARGEST = np.iinfo(np.int64).max
 STRIDE = 32
+FORWARD, BACK = np.int64(1), np.int64(-1)
 
 
 @inlined
@@ -29,7 +32,7 @@ def class_of(entry: int) -> int:
 
 
 @inlined
-def stretch(entries: Array, at: int, limit: int, step: int, bits: int) -> int:
+def stretch(entries: Array, at: int, limit: int, step: Any, bits: Any) -> int:
     """Walk from `at` towards `limit`; return the first place that differs in `bits`."""
     entry = entries[at]
     at += step
@@ -98,7 +101,7 @@ def _rank(
     start = rank = untangled = 0
     while start < len(keys):
         first = keys[start]
-        stop, is_gap = stretch(keys, start, len(keys), 1, ~low), first | low == LARGEST
+        stop, is_gap = stretch(keys, start, len(keys), FORWARD, ~low), first | low == LARGEST
         if len(spare) and stop > start + 1 and not is_gap:
             if start >= untangled:  # these keys agree, but their values may not
                 is_tangled = False

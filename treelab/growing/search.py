@@ -12,7 +12,7 @@ import numpy as np
 from treelab.formulas import TOLERANCE
 from treelab.growing.compiler import callable_when_compiled, compiled, inlined
 from treelab.growing.criteria import SQUARED_ERROR, Task, add_rows, add_run, cut_gain
-from treelab.growing.entries import MISSING, RANK, RANK_SHIFT, ROW, sort_by, stretch
+from treelab.growing.entries import BACK, FORWARD, MISSING, RANK, RANK_SHIFT, ROW, sort_by, stretch
 from treelab.tree.splits import Array
 
 MOST_LEVELS = 20  # with three or more classes, all 2 ** (levels - 1) - 1 groupings are tried
@@ -66,19 +66,34 @@ def search_columns(
                     partition(entries[node.start : sibling.stop], goes_left, room.entries)
             if not node.is_open or not _varies(entries, node.start, node.stop):
                 continue
-            if not is_unordered[column]:
-                _best_threshold(task, entries, node, sums[place], cut, room)
-            elif sums.shape[1] > 2:
-                _best_grouping(task, entries, node, sums[place], cut, room)
-            else:
-                _order_levels(task, entries, node, room)
-                _scan(task, entries, node, node.stop, sums[place], cut, room)
+            if is_unordered[column]:
+                n_levels = _add_levels(task, entries, node, room)
+                if sums.shape[1] > 2:
+                    _best_grouping(task, node, sums[place], cut, n_levels, room)
+                _rearrange(entries, node, n_levels, room)
+                if sums.shape[1] > 2:
+                    continue
+            # Try the missing values on the right, where they sort; then on the left.
+            stop = node.stop
+            for _ in range(1 if is_unordered[column] else 2):
+                _scan(task, entries, node, stop, sums[place], cut, room)
+                stop = first_gap(entries, node)
+                if stop == node.stop:
+                    break
 
 
 @inlined
 def _varies(entries: Array, start: int, stop: int) -> bool:
     """A column with one value is of no use in this node, or in any below it."""
     return (entries[start] ^ entries[stop - 1]) & RANK != 0
+
+
+@callable_when_compiled
+def first_gap(entries: Array, node: Any) -> int:
+    """Where a node's missing values start, in a column of numbers."""
+    if entries[node.stop - 1] >> RANK_SHIFT != MISSING:
+        return node.stop
+    return stretch(entries, node.stop - 1, node.start - 1, BACK, RANK) + 1
 
 
 @callable_when_compiled
@@ -95,17 +110,6 @@ def partition(entries: Array, goes_left: Array, right: Array) -> None:
 
 
 @callable_when_compiled
-def _best_threshold(
-    task: Task, entries: Array, node: Any, sums: Array, cut: Any, room: Room
-) -> None:
-    """Try the missing values on the right, where they sort; then on the left."""
-    _scan(task, entries, node, node.stop, sums, cut, room)
-    if entries[node.stop - 1] >> RANK_SHIFT == MISSING:
-        gaps = stretch(entries, node.stop - 1, node.start - 1, -1, RANK) + 1
-        _scan(task, entries, node, gaps, sums, cut, room)
-
-
-@callable_when_compiled
 def _scan(
     task: Task, entries: Array, node: Any, stop: int, sums: Array, cut: Any, room: Room
 ) -> None:
@@ -115,8 +119,8 @@ def _scan(
     last = stop - task.min_leaf
     if first > last:
         return
-    first = stretch(entries, first - 1, stop, 1, RANK)
-    last = stretch(entries, last, start - 1, -1, RANK) + 1
+    first = stretch(entries, first - 1, stop, FORWARD, RANK)
+    last = stretch(entries, last, start - 1, BACK, RANK) + 1
     add_rows(task, entries, stop, node.stop, mean, left)
     noise, best, best_place = TOLERANCE * node.impurity, 0.0, 0
     at = start
@@ -131,31 +135,30 @@ def _scan(
 
 
 @callable_when_compiled
-def _order_levels(task: Task, entries: Array, node: Any, room: Room) -> None:
-    """Line the levels up by share, mean or rate: the best grouping is a cut of that order."""
-    sums, n_levels, at = room.sums[LEFT], 0, node.start
+def _add_levels(task: Task, entries: Array, node: Any, room: Room) -> int:
+    """Add up each level that the node holds; return how many there are.
+
+    With two classes or a numeric target, the best grouping is a cut of the levels lined up
+    by share, mean or rate, so that is their key. With more classes the key is their size.
+    """
+    n_levels, at, is_many = 0, node.start, room.sums.shape[1] > 2
     while at < node.stop:
-        stop = stretch(entries, at, node.stop, 1, RANK)
+        stop = stretch(entries, at, node.stop, FORWARD, RANK)
+        sums = room.sums[FIRST_LEVEL + n_levels * is_many]
         add_rows(task, entries, at, stop, node.mean, sums)
         weight = sums[0] if task.criterion >= SQUARED_ERROR else sums[0] + sums[1]
-        room.level_key[n_levels] = sums[1] / weight
+        room.level_key[n_levels] = stop - at if is_many else sums[1] / weight
         room.level_start[n_levels] = (entries[at] & RANK) | at  # equal keys keep level order
         n_levels, at = n_levels + 1, stop
-    _rearrange(entries, node, n_levels, room)
+    return n_levels
 
 
 @callable_when_compiled
-def _best_grouping(
-    task: Task, entries: Array, node: Any, sums: Array, cut: Any, room: Room
-) -> None:
+def _best_grouping(task: Task, node: Any, sums: Array, cut: Any, n_levels: int, room: Room) -> None:
     """Try every way to part the levels, moving one level at a time (a Gray code)."""
-    left, sizes, n_levels, at = room.sums[LEFT], room.level_key, 0, node.start
-    while at < node.stop:
-        stop = stretch(entries, at, node.stop, 1, RANK)
-        add_rows(task, entries, at, stop, 0.0, room.sums[FIRST_LEVEL + n_levels])
-        sizes[n_levels], room.level_start[n_levels] = stop - at, (entries[at] & RANK) | at
-        n_levels, at = n_levels + 1, stop
-    add_rows(task, entries, at, at, 0.0, left)
+    left, sizes = room.sums[LEFT], room.level_key
+    for k in range(len(left)):
+        left[k] = 0
     group = best_group = n_left = 0
     for step in range(1, 1 << (n_levels - 1)):
         level = 0
@@ -172,7 +175,6 @@ def _best_grouping(
                 cut.gain, cut.place, best_group = gain, node.start + n_left, group
     for level in range(n_levels):
         room.level_key[level] = 1 - (best_group >> level & 1)
-    _rearrange(entries, node, n_levels, room)
 
 
 @callable_when_compiled
@@ -182,7 +184,9 @@ def _rearrange(entries: Array, node: Any, n_levels: int, room: Room) -> None:
     filled = np.uint64(0)
     for level in range(n_levels):
         start = room.level_start[level] & ~RANK
-        for at in range(np.uint64(start), np.uint64(stretch(entries, start, node.stop, 1, RANK))):
+        for at in range(
+            np.uint64(start), np.uint64(stretch(entries, start, node.stop, FORWARD, RANK))
+        ):
             room.entries[filled] = entries[at]
             filled += np.uint64(1)
     arranged = entries[node.start : node.stop]
