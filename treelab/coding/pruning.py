@@ -92,7 +92,7 @@ EXERCISES = [
     Exercise(
         "prune",
         "a tree, in which a collapsed branch is [risk]",
-        solve=_prune,
+        solve=lambda tree, alpha: _prune(tree, alpha),
         small=lambda: product([[1], *_tiny_trees()], [0, 1, 2]),
         draw=lambda rng: (_draw_tree(rng, rng.randint(3, 7)), rng.randint(1, 12) / 2),
         mistakes={
