@@ -20,7 +20,7 @@ from treelab.plots import look
 from treelab.widgets.svg import DPI, svg
 
 WIDTH, HEIGHT = 960, 500  # with the controls, this fills a laptop's screen
-HEADLINE = 40
+HEADLINE = 54
 BARE = (0, 0, 0, 0)
 # A code span, which is left alone, or a formula.
 _FORMULA = re.compile(r"(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)|\$(.+?)\$")
@@ -84,11 +84,12 @@ class Board:
         return f"{drawing.removesuffix('</svg>')}{dot}</svg>"
 
 
-def png(scene: Scene) -> bytes:
+def png(scene: Scene, caption: str = "") -> bytes:
     """The scene as an image, with its working in plain text."""
     figure = Figure((WIDTH / DPI, (HEADLINE + HEIGHT) / DPI), DPI, facecolor="white")
     style: dict[str, Any] = {"color": look.INK, "va": "top", "parse_math": False}
     figure.text(0.005, 0.985, plain(scene.headline), size=12.5, **style)
+    figure.text(0.005, 0.945, caption, size=9.5, **style | {"color": look.GREY})
     for panel in scene.panels:
         left, top, width, height = panel.box
         ax = _draw(figure, panel._replace(box=(left, HEADLINE + top, width, height)))
@@ -101,7 +102,7 @@ def png(scene: Scene) -> bytes:
     full, small = io.BytesIO(), io.BytesIO()
     figure.savefig(full, format="png", dpi=DPI)
     # Few colours keep a saved notebook small.
-    Image.open(full).convert("RGB").quantize(128, Image.Quantize.FASTOCTREE).save(small, "png")
+    Image.open(full).convert("RGB").quantize(256).save(small, "png")
     return small.getvalue()
 
 
@@ -130,9 +131,9 @@ def _typeset(text: Working | str) -> str:
         for piece in re.split(r" (?=[=+] )", match[2]):
             last = pieces[-1]
             if last and last.count("{") == last.count("}") and last.count("(") == last.count(")"):
-                pieces.append("")
+                pieces.append("{}")  # so that the sign is spaced as one between two terms
             pieces[-1] += f" {piece}"
-        return " ".join(f"${piece.strip()}$" for piece in pieces)
+        return "\N{ZERO WIDTH SPACE}".join(f"${piece.strip()}$" for piece in pieces)
 
     return pages.html(_FORMULA.sub(in_pieces, text if isinstance(text, str) else text.markdown))
 

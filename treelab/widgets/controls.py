@@ -1,6 +1,6 @@
 """Labelled controls that work from the keyboard."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -17,39 +17,30 @@ CHANCES = (
 )
 
 
-def _share(width: float) -> dict[str, str]:
-    return {"flex": f"{width} 1 0", "width": "auto"}
+def _labelled(label: str, width: float) -> dict[str, Any]:
+    """A control's label, and its share of the row's spare width; 0 takes only what it needs."""
+    layout = {"flex": f"{width} 1 0" if width else "none", "width": "auto"}
+    return {"description": label, "tooltip": label, "layout": layout}
 
 
 class Ladder(widgets.SelectionSlider):
     """A slider over round numbers, held exactly. Any other number can be `put` among them."""
 
-    def __init__(self, label: str, rungs: Iterable[Any], value: Any, width: float = 1) -> None:
-        self.rungs = [Fraction(rung) for rung in rungs]
-        super().__init__(description=label, options=[("0", 0)], layout=_share(width))
-        self.put(value)
+    def __init__(self, label: str, rungs: Sequence[Any], value: Any, width: float = 1) -> None:
+        self.check = inputs.probability if max(rungs) <= 1 else inputs.non_negative
+        value = self.check(value, label)
+        self.rungs = sorted({*map(Fraction, rungs), value})
+        options = [(_short(rung), rung) for rung in self.rungs]
+        super().__init__(options=options, value=value, **_labelled(label, width))
 
     def put(self, value: Any) -> None:
-        """Move to `value`, adding a rung for it if there is none."""
-        is_chance = max(self.rungs) <= 1
-        value = (inputs.probability if is_chance else inputs.non_negative)(value, self.description)
-        rungs = sorted({*self.rungs, value})
+        """Move to `value`. A new one borrows a rung, as the browser never counts them again."""
+        value, rungs = self.check(value, self.description), set(self.rungs)
+        if value not in rungs:
+            rungs ^= {value, min(self.rungs[1:-1], key=lambda rung: abs(rung - value))}
         with self.hold_sync():
-            self.options = [(_short(rung), rung) for rung in rungs]
+            self.options = [(_short(rung), rung) for rung in sorted(rungs)]
             self.value = value
-
-
-class Steps(widgets.SelectionSlider):
-    """A slider over choices that change. Its value is the place of the choice."""
-
-    def __init__(self, label: str, width: float = 1) -> None:
-        super().__init__(description=label, options=[("none", 0)], layout=_share(width))
-
-    def offer(self, labels: list[str]) -> None:
-        """Replace the choices, and move to the middle one."""
-        with self.hold_sync():
-            self.options = [(label, place) for place, label in enumerate(labels or ["none"])]
-            self.value, self.disabled = len(labels) // 2, len(labels) < 2
 
 
 def _short(number: Fraction) -> str:
@@ -58,15 +49,19 @@ def _short(number: Fraction) -> str:
 
 def count(label: str, value: int, most: int, least: int = 0, width: float = 1) -> Any:
     """A slider over whole numbers."""
-    return widgets.IntSlider(value, min=least, max=most, description=label, layout=_share(width))
+    return widgets.IntSlider(value, min=least, max=most, **_labelled(label, width))
 
 
-def choice(label: str, options: dict[str, Any], value: Any, width: float = 1) -> Any:
-    """A menu of {what it says: what it means}."""
+def choice(label: str, options: dict[str, Any], value: Any) -> Any:
+    """A few buttons, {what it says: what it means}, of which one is down."""
     inputs.one_of(value, label.lower(), options.values())
-    return widgets.Dropdown(
-        options=list(options.items()), value=value, description=label, layout=_share(width)
-    )
+    pairs, style = list(options.items()), {"button_width": "auto"}
+    return widgets.ToggleButtons(options=pairs, value=value, style=style, **_labelled(label, 0))
+
+
+def menu(label: str, options: dict[str, Any], width: float = 1) -> Any:
+    """A list to choose from, when there are too many for buttons."""
+    return widgets.Dropdown(options=list(options.items()), **_labelled(label, width))
 
 
 def button(label: str, action: Callable[[], Any]) -> Any:
@@ -84,8 +79,8 @@ def cost_sliders(costs: Costs) -> dict[str, Any]:
         unit *= 10 if cheaper > unit else Fraction(1, 10)
     rungs = [max(unit, Fraction(1, 100)) * amount for amount in AMOUNTS]
     return {
-        "fp": Ladder("False alarm costs", rungs, costs.fp),
-        "fn": Ladder("A miss costs", rungs, costs.fn),
+        "fp": Ladder("False alarm cost", rungs, costs.fp),
+        "fn": Ladder("Miss cost", rungs, costs.fn),
     }
 
 

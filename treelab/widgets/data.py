@@ -1,6 +1,7 @@
 """The rows that an explorer works on: a built-in table, or the user's own."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ from sklearn.model_selection import train_test_split
 
 from treelab.datasets import Dataset
 from treelab.estimators import targets
+from treelab.estimators.classifier import TreeClassifier
 from treelab.evaluation import outcomes
 from treelab.hand import inputs
 from treelab.hand.costs import Costs, require_costs
@@ -39,6 +41,24 @@ class Rows(NamedTuple):
         parts = train_test_split(places, test_size=HELD_OUT, stratify=self.y, random_state=0)
         train, test = (self._replace(X=self.X.iloc[part], y=self.y.iloc[part]) for part in parts)
         return train, test
+
+    def greedy(self, n_leaves: int, **options: Any) -> TreeClassifier:
+        """The tree that always splits whichever leaf loses most impurity, up to `n_leaves`."""
+        model = TreeClassifier(max_depth=n_leaves - 1, **options).fit(self.X, self.y)
+        whole = model.tree_
+        kept, waiting = np.zeros_like(whole.is_split), [0]
+        removed = whole.search.gain * whole.search.mass
+        while kept.sum() < n_leaves - 1 and (waiting := [n for n in waiting if whole.is_split[n]]):
+            waiting.remove(best := max(waiting, key=lambda node: removed[node]))
+            kept[best] = True
+            waiting += whole.children(best)
+        model.tree_ = replace(whole, is_split=kept)
+        return model
+
+    @property
+    def smallest_leaf(self) -> int:
+        """One row in a hundred: a leaf of fewer would say little."""
+        return max(1, len(self.y) // 100)
 
 
 def table(X: Any, y: Any, built_in: BuiltIn) -> tuple[pd.DataFrame, pd.Series]:

@@ -82,8 +82,18 @@ class DecisionExplorer(Explorer):
 
         def lines(ax: Axes) -> None:
             plots.action_costs(adjusted, costs, ax=ax)
-            ax.set_ylim(top=ax.get_ylim()[1] + 0.35 * np.ptp(ax.get_ylim()))
-            look.legend(ax, "upper left", ncols=2, borderaxespad=0, columnspacing=1)
+            # The plot fits its axes to the case. Here the case should move along still lines.
+            reach = parts.reach(max(adjusted, cut))
+            ends = np.array([[*decisions.expected_costs(p, costs).values()] for p in (0, reach)])
+            for fill in ax.collections[:]:
+                fill.remove()
+            for call, span in enumerate([(0, float(cut)), (float(cut), reach)]):
+                line = next(line for line in ax.lines if line.get_gid() == f"call {call}")
+                line.set_data([0, reach], ends[:, call].astype(float))
+                ax.axvspan(*span, color=look.tint(look.COLOURS[call], 0.14), lw=0, zorder=0)
+            low, high = float(min(0, ends.min())), float(ends.max())
+            ax.set(xlim=(0, reach), ylim=(low, high + 0.4 * (high - low)), ylabel="Expected cost")
+            look.legend(ax, "upper center", ncols=2, borderaxespad=0, columnspacing=1)
 
         mark, key = (float(probability), float(adjusted)), (sample_prior, target_prior, costs)
         odds = parts.without(adjusting, "Formula", "Conclusion", "Check")
@@ -123,7 +133,7 @@ def _prior_curve(ax: Axes, sample: Fraction, target: Fraction, costs: Costs) -> 
 
 def _riskiest_leaf(rows: data.Rows) -> tuple[Fraction, Fraction]:
     """The share of positives in that leaf, and in the whole table."""
-    model = TreeClassifier(max_depth=2, min_samples_leaf=max(1, len(rows.y) // 100))
+    model = TreeClassifier(max_depth=2, min_samples_leaf=rows.smallest_leaf)
     tree = model.fit(rows.X, rows.y == rows.classes[1]).tree_
     shares = [Fraction(int(tree.counts[n, 1]), int(tree.rows[n])) for n in [0, *tree.leaves()]]
     return max(shares), shares[0]

@@ -86,7 +86,8 @@ class Explorer:
     def _ipython_display_(self) -> None:
         # Only the sentence is compared when notebooks are checked, so it never varies.
         live = {**self.widget._repr_mimebundle_(), "text/plain": repr(self)}
-        still = {"image/png": base64.b64encode(self.png()).decode("ascii")}
+        image = board.png(self.scene, repr(self))
+        still = {"image/png": base64.b64encode(image).decode("ascii")}
         if "JPY_SESSION_NAME" in os.environ:
             # Reopening a notebook that it has run, JupyterLab ignores a widget's fallback.
             # So there the picture is an output of its own, which the live widget hides.

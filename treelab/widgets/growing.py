@@ -6,20 +6,18 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from treelab import datasets, evaluation, explain
-from treelab.estimators.classifier import TreeClassifier
-from treelab.evaluation import Confusion
 from treelab.explain import Working
-from treelab.explain.markup import number, rounded, text
+from treelab.explain.markup import factor, number, rounded, text
 from treelab.hand import impurity
 from treelab.hand.costs import Costs
 from treelab.hand.inputs import Label
 from treelab.plots import look
 from treelab.widgets import controls, data, parts
-from treelab.widgets.board import Note, Panel, Scene, table
+from treelab.widgets.board import Note, Panel, Scene
 from treelab.widgets.draft import Cut, Draft, Path, path_to
 from treelab.widgets.explorer import Explorer
 
-MOST_LEAVES = 12
+MOST_LEAVES = 8  # more would be too small to read
 
 
 def grow(
@@ -42,12 +40,13 @@ class GrowExplorer(Explorer):
         self.draft, self.tree = draft, draft.tree()
         names = [column.name for column in draft.columns]
         self.controls = {
-            "node": controls.choice("Leaf", {"#0 all rows": 0}, 0, 1.3),
-            "column": controls.choice("Column", dict(zip(names, names, strict=True)), names[0]),
-            "cut": controls.Steps("Cut", 1.6),
+            "node": controls.menu("Leaf", {"#0 all rows": 0}, 1.2),
+            "column": controls.menu("Column", dict(zip(names, names, strict=True))),
+            "cut": controls.count("Cut", 0, 0, width=1.5),
         }
+        self.controls["cut"].readout = False  # its label names the cut instead
         self._follow("column")
-        views = {"My next cut": False, "The greedy tree": True}
+        views = {"Next cut": False, "Greedy tree": True}
         actions = {
             "split": controls.button("Split", self.split),
             "undo": controls.button("Undo", self.undo),
@@ -92,12 +91,15 @@ class GrowExplorer(Explorer):
         if moved in ("node", "column"):
             self.offered = self.draft.candidates(self._path(), self.controls["column"].index)
             self.gains = [float(impurity.gain(children)) for children in self.offered.values()]
-            self.controls["cut"].offer([self._brief(cut) for cut in self.offered])
+            slider = self.controls["cut"]
+            with slider.hold_sync():
+                slider.max, slider.disabled = max(0, len(self.offered) - 1), len(self.offered) < 2
+                slider.value = len(self.offered) // 2
 
     def _brief(self, cut: Cut) -> str:
         if cut.below is not None:
             return f"< {cut.below:.10g}"
-        return f"{len(cut.levels)} level{'s' * (len(cut.levels) > 1)} left"
+        return f"after level {len(cut.levels)}"
 
     def _test(self, cut: Cut) -> str:
         column = self.draft.columns[cut.column]
@@ -107,54 +109,67 @@ class GrowExplorer(Explorer):
         return f"{column.name} in {{{', '.join(names[:4])}{', ...' * (len(names) > 4)}}}"
 
     def _scene(self, node: int, column: str, cut: int, compare: bool) -> Scene:
-        self.buttons["split"].disabled = not self._can_split()
+        cuts = list(self.offered)
+        self.controls["cut"].description = f"Cut {self._brief(cuts[cut])}" if cuts else "Cut"
         if compare:
             return self._comparison()
         mine = parts.tree(
-            self.tree, (0, 0, 560, 500), (str(self.draft.cuts), node), highlight=node, numbers=True
+            self.tree,
+            (0, 0, 590, 330),
+            (str(self.draft.cuts), node),
+            highlight=node,
+            numbers=True,
+            max_leaves=MOST_LEAVES,
         )
         if not self._can_split():
             why = f"{text(column)} does not vary in leaf {node}. Try another column or leaf."
             why = f"{MOST_LEAVES} leaves are the limit. Undo, or compare." if self.offered else why
             return Scene(f"**No cut:** {why}", [mine])
-        chosen, children = list(self.offered.items())[cut]
-        gain = explain.gain(children)
+        gain = explain.gain(self.offered[cuts[cut]])
         steps = parts.without(gain, "Formula", "Conclusion", "Check")
         key, mark = (str(self.draft.cuts), node, column), (cut, self.gains[cut])
         return Scene(
-            f"Splitting leaf {node} at {text(self._test(chosen))} would gain "
+            f"Splitting leaf {node} at {text(self._test(cuts[cut]))} would gain "
             f"**{rounded(gain.value)}**.",
-            [mine, Panel("Gain", (560, 0, 400, 190), self._gains, key, mark, (74, 30, 24, 26))],
-            [Note((560, 190, 400, 310), Working(gain.title, steps))],
+            [mine, Panel("Gain", (0, 330, 590, 170), self._gains, key, mark, (80, 30, 40, 26))],
+            [Note((590, 0, 370, 500), Working(gain.title, steps))],
         )
 
     def _gains(self, ax: Axes) -> None:
-        look.axes(ax, f"Gain at each cut of {look.words(self.values['column'], 15)}", "", "Gain")
+        look.axes(ax, f"Gain at each cut of {look.words(self.values['column'], 30)}", "", "Gain")
         ax.plot(self.gains, marker="o", ms=4, **look.line(0))
-        cuts = list(self.offered)
-        ticks = np.unique(np.linspace(0, len(cuts) - 1, 4).round().astype(int))
-        places = [len(cuts[k].levels) or cuts[k].below for k in ticks]
-        ax.set_xticks(ticks, [look.amount(place, 4) for place in places])
+        cuts, levels = list(self.offered), self.draft.columns[self.controls["column"].index].levels
+        ticks = np.unique(np.linspace(0, len(cuts) - 1, 5).round().astype(int))
+        names = [
+            f"+ {look.words(levels[cut.levels[-1]], 10)}" if levels else look.amount(cut.below, 4)
+            for cut in (cuts[k] for k in ticks)
+        ]
+        ax.set_xticks(ticks, names)
         ax.set_ylim(0, 1.1 * max(self.gains) or 0.01)
 
     def _comparison(self) -> Scene:
-        train, test = self.draft.train, self.draft.test
-        depth = max(1, int(self.tree.depth.max()))
-        model = TreeClassifier(max_depth=depth).fit(train.X, train.y).relabel(train.costs)
+        test = self.draft.test
+        model = self.draft.train.greedy(max(2, self.tree.n_leaves)).relabel(test.costs)
         theirs = evaluation.confusion(test.y, model.predict(test.X), positive=test.classes[1])
         ours = self.draft.held_out(self.tree)
-        headings = ["Tree", "Leaves", "Gini gain in all", "Training cost", "Held-out cost"]
-        lines = [self._line("Yours", self.tree, ours), self._line("Greedy", model.tree_, theirs)]
+        both = [("Your tree", self.tree, ours), ("The greedy tree", model.tree_, theirs)]
+        panels, notes = [], []
+        for top, (name, tree, matrix) in zip((0, 250), both, strict=True):
+            leaves = tree.leaves()
+            gain = impurity.gain(tree.counts[leaves].tolist()) if leaves[1:] else 0
+            risks = " + ".join(map(factor, tree.risk[leaves]))
+            total = f" = {number(tree.risk[leaves].sum())}" * bool(leaves[1:])
+            steps = [
+                ("Gini gain, root to leaves", f"${rounded(gain)}$"),
+                ("Training cost, leaf by leaf", f"${risks}{total}$"),
+                ("Held-out cost", parts.total_cost(matrix, test.costs)),
+            ]
+            panels.append(parts.tree(tree, (0, top, 620, 250), max_leaves=MOST_LEAVES))
+            notes.append(Note((620, top, 340, 250), Working(name, steps)))
         return Scene(
             f"**Held-out cost: yours {number(ours.cost(test.costs))}, greedy "
-            f"{number(theirs.cost(test.costs))}.** Yours is on the left; the greedy tree of "
-            f"depth {depth} is on the right.",
-            [parts.tree(self.tree, (0, 0, 480, 390)), parts.tree(model.tree_, (480, 0, 480, 390))],
-            [Note((0, 390, 960, 110), table(headings, *lines))],
+            f"{number(theirs.cost(test.costs))}.** The greedy tree made the best "
+            "next split each time.",
+            panels,
+            notes,
         )
-
-    def _line(self, name: str, tree: Any, matrix: Confusion) -> list[str]:
-        leaves = tree.leaves()
-        gain = impurity.gain(tree.counts[leaves].tolist()) if leaves[1:] else 0
-        cost = parts.total_cost(matrix, self.draft.test.costs)
-        return [name, str(len(leaves)), rounded(gain), number(tree.risk[leaves].sum()), cost]

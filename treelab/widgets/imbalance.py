@@ -17,7 +17,8 @@ from treelab.widgets import controls, data, parts
 from treelab.widgets.board import Note, Panel, Scene
 from treelab.widgets.explorer import Explorer
 
-RESAMPLING = {"None": None, "Oversample": "over", "Undersample": "under"}
+RESAMPLING = {"None": "none", "Oversample": "over", "Undersample": "under"}
+BARS = (100, 30, 16, 46)  # margins, with room for the names
 SHOWN = {"Corrected": True, "As distorted": False}
 
 
@@ -44,7 +45,7 @@ class RemediesExplorer(Explorer):
             "weight": controls.Ladder("Class weight", controls.AMOUNTS, 1),
             "prior": controls.Ladder("Prior", [self.share, *controls.CHANCES[1:-1]], self.share),
             "use_costs": controls.choice("Grow on the costs", {"No": False, "Yes": True}, False),
-            "resample": controls.choice("Resampling", RESAMPLING, None),
+            "resample": controls.choice("Resampling", RESAMPLING, "none"),
             "reset": controls.button("No remedy", self._reset),
         }
         judging = {
@@ -54,10 +55,10 @@ class RemediesExplorer(Explorer):
         super().__init__(remedy, controls.cost_sliders(rows.costs) | judging)
 
     def _reset(self) -> None:
-        self.set(weight=1, prior=self.share, use_costs=False, resample=None)
+        self.set(weight=1, prior=self.share, use_costs=False, resample="none")
 
     def _fit(self, depth: int, **remedy: Any) -> tuple[TreeClassifier, Confusion]:
-        smallest = max(1, min(20, len(self.train.y) // 50))
+        smallest = min(20, self.train.smallest_leaf)
         model = TreeClassifier(max_depth=depth, min_samples_leaf=smallest, **remedy)
         calls = model.fit(self.train.X, self.train.y).predict(self.test.X)
         return model, evaluation.confusion(self.test.y, calls, positive=self.test.classes[1])
@@ -69,7 +70,7 @@ class RemediesExplorer(Explorer):
             class_weight={positive: weight},
             priors=None if prior == self.share else {negative: 1 - prior, positive: prior},
             costs=costs if at["use_costs"] else Costs(fp=1, fn=1, positive=positive),
-            resample=at["resample"],
+            resample=None if at["resample"] == "none" else at["resample"],
         )
         if depth not in self._plain:
             self._plain[depth] = self._fit(depth, costs=Costs(fp=1, fn=1, positive=positive))[1]
@@ -99,9 +100,7 @@ class RemediesExplorer(Explorer):
             ),
         ]
         return Scene(
-            f"**Held-out cost {number(totals['this tree'])}**, against "
-            f"{number(totals['no remedy'])} with no remedy: {number(matrix.tp)} found, "
-            f"{number(matrix.fn)} missed, {number(matrix.fp)} false alarms.",
+            f"{parts.outcome(matrix, costs)} With no remedy, {number(totals['no remedy'])}.",
             [
                 parts.tree(model.tree_, (0, 0, 620, 280)),
                 parts.confusion(matrix, (0, 280, 310, 220)),
@@ -112,9 +111,6 @@ class RemediesExplorer(Explorer):
         )
 
 
-BARS = (100, 30, 16, 46)
-
-
 def _tilt(tree: Any, weight: Fraction) -> list[tuple[str, str]]:
     """Every remedy multiplies the mass of a positive row, so together they are one threshold."""
     k, growth = tree.positive, tree.growth
@@ -122,14 +118,15 @@ def _tilt(tree: Any, weight: Fraction) -> list[tuple[str, str]]:
         by_class[k] / by_class[1 - k] if by_class[1 - k] else float("inf")
         for by_class in (tree.weights[0] / tree.counts[0], growth.mass, growth.stakes)
     )
-    if not (total := copies * mass * stakes) < float("inf") or not total:
+    total = round(copies * mass * stakes, 9)
+    if not 0 < total < float("inf"):
         return [("Masses", "One class counts for nothing, so every leaf takes the other.")]
     factors = [weight, mass / weight, stakes, copies]
-    product = r" \times ".join(look.amount(factor, 4).replace(",", "") for factor in factors)
+    product = r" \times ".join(number(round(float(factor), 9)) for factor in factors)
     return [
         ("Weight × prior × costs × resampling", f"${product} = {number(total)}$"),
         (
-            "So flag a leaf whose true share is above",
+            "Like a threshold of",
             rf"$\frac{{1}}{{1 + {number(total)}}} = {rounded(formulas.threshold(1, total))}$",
         ),
     ]
@@ -138,7 +135,9 @@ def _tilt(tree: Any, weight: Fraction) -> list[tuple[str, str]]:
 def _bars(ax: Axes, totals: dict[str, float]) -> None:
     look.axes(ax, "Held-out cost", "Lower is better", "", grid="")
     bars = ax.barh(range(4), list(totals.values()), 0.7, color=[look.GREEN, *[look.GREY] * 3])
-    ax.bar_label(bars, map(look.amount, totals.values()), padding=3, size=look.TEXT, color=look.INK)
+    ax.bar_label(
+        bars, list(map(look.amount, totals.values())), padding=3, size=look.TEXT, color=look.INK
+    )
     ax.set_yticks(range(4), totals)
     ax.set_xticks([])
     ax.margins(x=0.35)

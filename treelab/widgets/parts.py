@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
 from matplotlib.axes import Axes
 
 from treelab import plots
@@ -18,9 +19,20 @@ LEAF_HEIGHT = 40  # pixels that a leaf and its parent need to stay legible
 
 def tree(fitted: Any, box: Box, key: Any = None, **options: Any) -> Panel:
     """A tree as an outline, with as many branches as the box has room for."""
-    most = max(2, int(box[3] - 20) // LEAF_HEIGHT)
-    options = {"layout": "outline", "max_leaves": most} | options
-    return Panel("Tree", box, lambda ax: plots.tree(fitted, ax=ax, **options), key, margins=BARE)
+    options.setdefault("max_leaves", int(box[3] - 20) // LEAF_HEIGHT)
+
+    def draw(ax: Axes) -> None:
+        plots.tree(fitted, layout="outline", ax=ax, **options)
+        # For a projector: shrunken text takes up its slack, and the leaves' tints are doubled.
+        for words in ax.texts:
+            size = float(words.get_fontsize())
+            words.set_fontsize(max(size, min(1.12 * size, look.TEXT)))
+        boxes: Any = ax.collections[-1]
+        fills = boxes.get_facecolor()
+        is_tint = (fills[:, :3].min(axis=1) > 0.8) & (np.ptp(fills[:, :3], axis=1) > 0)
+        boxes.set_facecolor(np.where(is_tint[:, None], 2 * fills - 1, fills))
+
+    return Panel("Tree", box, draw, key, margins=BARE)
 
 
 def confusion(matrix: Confusion, box: Box) -> Panel:
@@ -42,6 +54,12 @@ def retitle(ax: Axes, title: str, x: float = 0) -> None:
     ax.set_title(title, loc="left", size=look.TEXT + 1, weight="bold", color=look.INK, x=x, y=1)
 
 
+def outcome(matrix: Confusion, costs: Costs) -> str:
+    """What the calls did on the held-out rows, in a sentence."""
+    found, missed, alarms, cost = map(number, (matrix.tp, matrix.fn, matrix.fp, matrix.cost(costs)))
+    return f"{found} found, {missed} missed, {alarms} wrongly flagged: **held-out cost {cost}**."
+
+
 def total_cost(matrix: Confusion, costs: Costs) -> str:
     """Each cell of the matrix times its cost, added up."""
     cells = [(getattr(matrix, cell), getattr(costs, cell)) for cell in ("fp", "fn", "tp", "tn")]
@@ -57,6 +75,11 @@ def without(working: Working, *names: str) -> list[Step]:
 def only(working: Working, names: Iterable[str]) -> list[Step]:
     """The named steps of `working`."""
     return [step for step in working.steps if step.name in names]
+
+
+def reach(furthest: Any, stops: Iterable[float] = (0.01, 0.1, 1)) -> float:
+    """Where an axis of shares ends. It has few stops, so it stays still while a slider moves."""
+    return next(stop for stop in stops if stop == 1 or furthest < 0.9 * stop)
 
 
 def leaves(count: int) -> str:

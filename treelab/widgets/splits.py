@@ -1,5 +1,6 @@
 """Two splits of one node, ranked by each criterion."""
 
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -107,10 +108,12 @@ class SplitExplorer(Explorer):
             if criterion == "cost"
             else explain.gain(children, criterion)
         )
-        steps = parts.without(full, "Formula", "Check")
+        steps = parts.without(full, "Formula", "Conclusion", "Check")
+        furthest = max(p / (n + p) for both in splits.values() for n, p in both if n + p)
+        reach = parts.reach(furthest, (0.01, 0.1, 0.4, 1))
         return Scene(
             f"**{verdict}** {' '.join(sides)}",
-            [_panel(name, splits[name], criterion, costs) for name in splits],
+            [_panel(name, splits[name], criterion, costs, reach) for name in splits],
             [
                 Note((0, 330, 600, 170), table(*lines)),
                 Note((600, 0, 360, 500), Working(f"Split {at['working']}: {full.title}", steps)),
@@ -124,18 +127,22 @@ def _gain(children: Children, criterion: str, costs: Costs) -> Any:
     return impurity.gain(children, criterion)
 
 
-def _panel(name: str, children: Children, criterion: str, costs: Costs) -> Panel:
+def _panel(name: str, children: Children, criterion: str, costs: Costs, reach: Any) -> Panel:
     def draw(ax: Axes) -> None:
         if criterion == "cost":
             _cost_bars(ax, children, costs)
         else:
+            plots.impurity_curves(criteria=criterion, ax=ax)  # whole, whatever the split's reach
             plots.impurity_curves(children, criteria=criterion, ax=ax)
-            ax.set_xlabel("Share of P")
-            ax.set_ylim(top=1.45 * ax.get_ylim()[1])  # room for the legend
-            look.legend(ax, "upper left", handlelength=1.2, labelspacing=0.2, borderaxespad=0)
+            # The two splits share a scale, with room above for the legend.
+            peak = inputs.exact(min(reach, 0.5), "reach")
+            top = float(impurity.impurity([1 - peak, peak], criterion))
+            ax.set(xlabel="Share of P", xlim=(0, reach), ylim=(0, 1.35 * top))
+            key = ax.get_legend_handles_labels()[0][1:]
+            look.legend(ax, "upper left", key, handlelength=1, labelspacing=0.2, borderaxespad=0)
         parts.retitle(ax, f"{name}: {' and '.join(map(bracket, children))}", x=-0.24)
 
-    key = str(children), criterion, costs if criterion == "cost" else None
+    key = str(children), criterion, costs if criterion == "cost" else reach
     return Panel(f"Split {name}", (300 * (name == "B"), 0, 300, 330), draw, key)
 
 
@@ -143,12 +150,12 @@ def _cost_bars(ax: Axes, children: Children, costs: Costs) -> None:
     """What each call would cost in each node. The cheaper bar is the node's risk."""
     look.axes(ax, "", "Each node takes its lower bar", "Cost")
     nodes = [_parent(children), *children]
-    calls = [decisions.cheapest(dict(zip("NP", node, strict=True)), costs) for node in nodes]
+    calls = [decisions.cheapest({"N": Fraction(n), "P": Fraction(p)}, costs) for n, p in nodes]
     for k, label in enumerate("NP"):
         heights = [float(call.expected_costs[label]) for call in calls]
         style: dict[str, Any] = {"color": look.COLOURS[k], "label": f"call {label}"}
         bars = ax.bar(np.arange(3) + 0.4 * k - 0.2, heights, 0.38, **style)
-        ax.bar_label(bars, map(look.amount, heights), size=look.TEXT - 1, color=look.INK)
+        ax.bar_label(bars, list(map(look.amount, heights)), size=look.TEXT - 1, color=look.INK)
     ax.set_xticks(range(3), ["parent", "left", "right"])
     ax.margins(y=0.25)
     look.legend(ax, "upper center", ncols=2, handlelength=1, borderaxespad=0)
@@ -177,7 +184,8 @@ def _another(children: Children) -> Children:
 
 def _best_two(rows: data.Rows) -> tuple[Children, Children]:
     """The best cut by Gini, then the best on any other column."""
-    found, X = [], rows.X
+    found: list[Children] = []
+    X = rows.X
     while len(found) < 2 and X.shape[1]:
         tree = TreeClassifier(max_depth=1).fit(X, rows.y == rows.classes[1]).tree_
         if tree.n_leaves == 1:

@@ -10,7 +10,7 @@ from sklearn.base import clone
 from treelab import datasets, evaluation, explain, plots
 from treelab.estimators.classifier import TreeClassifier
 from treelab.explain import Working
-from treelab.explain.markup import number, text
+from treelab.explain.markup import text
 from treelab.hand import decisions, inputs
 from treelab.hand.costs import Costs
 from treelab.hand.inputs import Label
@@ -19,7 +19,8 @@ from treelab.widgets import controls, data, parts
 from treelab.widgets.board import Note, Panel, Scene
 from treelab.widgets.explorer import Explorer
 
-MOST_LEAVES = 6  # of a tree grown here: every leaf should be on the screen
+RATES = ("Sensitivity (recall)", "Specificity", "Precision")
+MOST_LEAVES = 5  # of a tree grown here: every leaf should be on the screen
 
 
 def threshold(
@@ -44,7 +45,12 @@ def threshold(
     rows = data.two_classes(X, y, datasets.claims, costs or getattr(model, "costs", None), positive)
     if not is_fitted:
         train, rows = rows.held_out()
-        model = _small_tree(train) if model is None else clone(model).fit(train.X, train.y)
+        if model is None:
+            model = train.greedy(
+                MOST_LEAVES, costs=train.costs, min_samples_leaf=train.smallest_leaf
+            )
+        else:
+            model = clone(model).fit(train.X, train.y)
     return ThresholdExplorer(model, rows, inputs.probability(threshold, "threshold"))
 
 
@@ -89,34 +95,30 @@ class ThresholdExplorer(Explorer):
 
         def curve(ax: Axes) -> None:
             plots.cost_curve(self.truth, self.chance, costs, sample_weight=self.sizes, ax=ax)
-            ax.set_xlabel("Threshold")
-            look.legend(ax, "upper right", ax.lines[:2], handlelength=1, labelspacing=0.2)
+            ax.set_xlabel("Threshold (upright line: from the costs)")
+            ax.get_legend().remove()  # type: ignore[union-attr]
+            ax.set_ylim(top=1.12 * ax.get_ylim()[1])
+            rules = [line for line in ax.lines if str(line.get_label()).startswith("flag")]
+            rules.sort(key=lambda line: np.max(line.get_ydata()))
+            for line, lift in zip(rules, (-12, 3), strict=True):  # apart, however close they are
+                place, name = (1, np.max(line.get_ydata())), str(line.get_label())
+                style: dict[str, Any] = {"ha": "right", "size": look.TEXT - 1, "color": look.INK}
+                ax.annotate(name, place, (0, lift), textcoords="offset points", **style)
 
         steps = [
-            *parts.only(matrix.explain(), ["Sensitivity (recall)", "Specificity"]),
+            *((name.split()[0], body) for name, body in parts.only(matrix.explain(), RATES)),
             ("Cost", parts.total_cost(matrix, costs)),
             ("From the costs", parts.only(explain.threshold(costs), ["Numbers in"])[0].body),
         ]
         point = matrix.false_positive_rate, matrix.sensitivity
         return Scene(
-            f"**{flagged} of {parts.leaves(tree.n_leaves)} labelled {text(positive)}:** "
-            f"{number(matrix.tp)} found, {number(matrix.fn)} missed and {number(matrix.fp)} false "
-            f"alarms cost **{number(cost)}**.",
+            f"**{flagged} of {parts.leaves(tree.n_leaves)} labelled {text(positive)}.** "
+            + parts.outcome(matrix, costs),
             [
-                parts.tree(tree, (0, 0, 620, 280), tree.calls.tobytes()),
+                parts.tree(tree, (0, 0, 600, 280), tree.calls.tobytes()),
                 parts.confusion(matrix, (0, 280, 310, 220)),
                 Panel("ROC curve", (310, 280, 280, 220), roc, "fixed", point, (70, 30, 24, 46)),
                 Panel("Cost curve", (590, 280, 370, 220), curve, costs, (float(threshold), cost)),
             ],
-            [Note((620, 0, 340, 280), Working("On the held-out rows", steps))],
+            [Note((600, 0, 360, 280), Working("On the held-out rows", steps))],
         )
-
-
-def _small_tree(train: data.Rows) -> TreeClassifier:
-    """A tree of depth 3, with leaves just large enough for them all to fit on the screen."""
-    smallest = max(1, len(train.y) // 100)
-    model = TreeClassifier(costs=train.costs, max_depth=3, min_samples_leaf=smallest)
-    while model.fit(train.X, train.y).n_leaves_ > MOST_LEAVES:
-        smallest = 1 + int(1.25 * smallest)
-        model.set_params(min_samples_leaf=smallest)
-    return model

@@ -36,7 +36,9 @@ def pruning(
     """
     if model is None:
         rows = data.two_classes(X, y, lambda: datasets.claims(2000), costs, positive)
-        model = TreeClassifier(costs=rows.costs, max_depth=4, cp="min").fit(rows.X, rows.y)
+        smallest = rows.smallest_leaf
+        model = TreeClassifier(costs=rows.costs, max_depth=4, min_samples_leaf=smallest, cp="min")
+        model.fit(rows.X, rows.y)
     elif costs is not None or positive is not None:
         raise ValueError("With model=, put the costs in the model itself.")
     elif X is not None or (isinstance(model, TreeEstimator) and not hasattr(model, "tree_")):
@@ -88,20 +90,24 @@ class PruningExplorer(Explorer):
         def curve(ax: Axes) -> None:
             plots.pruning_curve(self.table, ax=ax)
             ax.set_ylabel("Relative cost")
-            ax.set_ylim(top=1.45 * ax.get_ylim()[1])  # room for the legend
-            style: dict[str, Any] = {"handlelength": 1.2, "columnspacing": 0.6, "borderaxespad": 0}
+            low, high = ax.dataLim.intervaly
+            span = high - low or 1
+            ax.set_ylim(low - 0.08 * span, high + 0.5 * span)  # with room for the legend
             for line in ax.lines:
-                line.set_label(str(line.get_label()).removesuffix(", ± 1 SE"))
-            look.legend(ax, "upper left", ncols=2, markerscale=0.7, **style)
+                line.set_label(str(line.get_label()).split(",")[0].split(":")[0])
+                if line.get_gid() == "minimum":  # the solid dot is the tree on the screen
+                    line.set(mfc="none", mec=look.INK, mew=1.8, ms=16)
+            style: dict[str, Any] = {"handlelength": 1.2, "columnspacing": 0.6, "borderaxespad": 0}
+            look.legend(ax, "upper right", ncols=2, markerscale=0.6, **style)
 
         mark = (tree.n_leaves, height) if np.isfinite(height) else None
         return Scene(
             f"{headline}, relative to the root.",
             [
-                parts.tree(tree, (0, 0, 560, 500), highlight=weakest, numbers=True),
-                Panel("Pruning curve", (560, 0, 400, 260), curve, "fixed", mark),
+                parts.tree(tree, (0, 0, 630, 500), highlight=weakest, numbers=True),
+                Panel("Pruning curve", (630, 0, 330, 270), curve, "fixed", mark),
             ],
-            [Note((560, 260, 400, 240), _working(tree, weakest))],
+            [Note((630, 270, 330, 230), _working(tree, weakest))],
         )
 
 
@@ -123,7 +129,7 @@ def _working(tree: Any, weakest: list[int]) -> Working:
     steps = [
         ("As a leaf", leaf),
         ("As a branch", branch),
-        ("Saving for each extra leaf", saving),
+        ("Saving per leaf", saving),
         ("It goes at", f"cp $= {ratio(why.value, root)} = {rounded(why.value / root)}$"),
     ]
     if tied:
