@@ -3,10 +3,13 @@ from . import evaluation as evaluation
 from . import explain as explain
 from . import explore as explore
 from . import plots as plots
-from .analysis.fitting import fit as fit
-from .evaluation.remedies import compare_remedies as compare_remedies
 from . import questions as questions
+from .analysis.fitting import fit as fit
 from .coding.checking import check as check
+from .estimators.classifier import TreeClassifier as TreeClassifier
+from .estimators.regressor import TreeRegressor as TreeRegressor
+from .estimators.resampling import resample as resample
+from .evaluation.remedies import compare_remedies as compare_remedies
 from .hand.costs import Costs as Costs
 from .hand.decisions import cost_reduction as cost_reduction
 from .hand.decisions import decide as decide
@@ -30,10 +33,7 @@ from .study.drill import practice as practice
 from .study.mastery import progress as progress
 from .study.mock import exam as exam
 from .tables.frame import read_table as read_table
-
-__version__: str
-from .estimators.classifier import TreeClassifier as TreeClassifier
-from .estimators.regressor import TreeRegressor as TreeRegressor
-from .estimators.resampling import resample as resample
 from .tree.by_hand import Split as Split
 from .tree.by_hand import tree_from_counts as tree_from_counts
+
+__version__: str
