@@ -125,6 +125,11 @@ def test_a_sender_who_is_not_on_the_roster_cannot_take_a_place(course):
     assert rows == [("S1", "missing", ""), *MISSING, ("", "check-id", "10")]
 
 
+def test_a_file_named_for_someone_else_is_pointed_out(course):
+    first = course.grade({"S2.ipynb": course.notebook("S1")}, PLAIN)[0]
+    assert "another student's ID, S2" in first["note"]
+
+
 def test_no_id_means_no_score(course):
     assert course.statuses({"doejane_41_1_a.ipynb": course.notebook("")}, CANVAS) == [
         ("S1", "check-id", ""),

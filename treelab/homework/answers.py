@@ -23,10 +23,10 @@ MAX_MENTIONS = 1_000  # of hw.answer and STUDENT_ID in one notebook
 GAVE = 'Question {number}: you gave "{text}".'
 OPENED = 'Paper {build} for student ID "{student_id}".'
 SAVED_ANSWER = re.compile(r'Question (\d{1,3}): you gave "(.{1,300})"\.$', re.MULTILINE)
-SAVED_PAPER = re.compile(r'^Paper ([0-9a-f]{8}) for student ID "(.*)"\.$', re.MULTILINE)
+SAVED_PAPER = re.compile(r'Paper ([0-9a-f]{8}) for student ID "(.{1,300})"\.$', re.MULTILINE)
 
-BUILD = re.compile(r"""\bbuild\s*=\s*["']([0-9a-f]{8})["']""")
-ID_LINE = re.compile(r"^[ \t]*STUDENT_ID[ \t]*(?::[ \t]*str[ \t]*)?=(?!=)(.*)", re.MULTILINE)
+BUILD = re.compile(r"""build\s*=\s*["']([0-9a-f]{8})["']""")
+ID_LINE = re.compile(r"\s*STUDENT_ID\s*(?::\s*str\s*)?=(?!=)(.*)")
 ID_IN_JSON = re.compile(rb'STUDENT_ID = \\"([^"\\]{1,100})\\"')
 CALL_LINE = re.compile(r"[\s`]*hw\.answer\s*\(\s*(\d{1,4})\s*,(.*)")
 QUOTES = "\"'\u2018\u2019\u201c\u201d"
@@ -88,7 +88,8 @@ def read_script(content: bytes, build: str) -> Script:
         raise ValueError(f"it has more than {MAX_MENTIONS:,} answers and IDs")
     for is_code, source, printed in cells:
         if "STUDENT_ID" in source:
-            ids += [(is_code, _typed_id(line)) for line in ID_LINE.findall(source)]
+            found = filter(None, map(ID_LINE.match, source.split("\n")))
+            ids += [(is_code, _typed_id(line[1])) for line in found]
             builds.update(BUILD.findall(source))
         for shown_build, shown_id in SAVED_PAPER.findall(printed):
             builds.add(shown_build)

@@ -55,8 +55,8 @@ class Fitting(Kind):
         depth, least = self.limits.values()
         code = f" That is {self.code()}." if self.level == 1 else ""
         return (
-            f"{self.story} Fit {tree}. Allow a depth of at most {depth}, and at least {least} rows "
-            f"in a leaf.{code}\n\n{ask}"
+            f"{self.story} With treelab, fit {tree}. Allow a depth of at most {depth}, and at "
+            f"least {least} rows in a leaf.{code}\n\n{ask}"
         )
 
     def shown(self, model: Any, conclusion: str) -> str:
@@ -183,7 +183,7 @@ class YourDataPruning(Fitting):
     topic, lesson = "pruning", "08_pruning"
 
     def choose(self, rng: Random) -> None:
-        self.limits = {"max_depth": self.level + 5, "min_samples_leaf": rng.randint(1, 3)}
+        self.limits = {"max_depth": self.level + 5, "min_samples_leaf": rng.randint(2, 4)}
         self.cp = rng.randint(11, 45) / 1000
         self.setting = f"cp={self.cp}"
         require(self.solve() > 2 and min(abs(self.fit().cp_table_.cp - self.cp)) > 1e-6)

@@ -116,7 +116,7 @@ def _weigh(
     """The owner and the doubt, when the platform does not confirm the typed ID."""
     only = senders[0] if len(senders) == 1 else None
     if not file.typed_id:
-        return only or _named_in(file.label, roster), "no student ID was typed"
+        return only or named_in(file.label, roster), "no student ID was typed"
     if typed in senders:
         return typed, ""
     if only and not typed and not roster.checks_ids:
@@ -128,10 +128,10 @@ def _weigh(
         return None, f"the ID typed is {file.typed_id}, but the sender is not on the roster"
     if typed:
         return typed, ""
-    return _named_in(file.label, roster), f"the ID typed, {file.typed_id}, is not on the roster"
+    return named_in(file.label, roster), f"the ID typed, {file.typed_id}, is not on the roster"
 
 
-def _named_in(label: str, roster: Roster) -> Student | None:
+def named_in(label: str, roster: Roster) -> Student | None:
     """The student whose ID is in a file's name. A short word, such as the 2 of "hw 2", is not."""
     whole = [part.rpartition(".")[0] or part for part in label.split("/")]
     words = [word for word in re.split(r"[\W_]+", label) if len(word) >= 4]

@@ -12,7 +12,7 @@ questions.
 2. In each answer cell, replace the three dots with your answer, and run the cell. It says how \
 your answer was read, not whether it is right.
 3. Run the last cell, **save**, and hand in this `.ipynb` file. Add as many cells as you like \
-for working.
+for working; treelab is ready as `tl`.
 
 | To answer with | Replace the dots with, for example |
 |:--|:--|

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 
 from treelab.homework.ids import normalise
 from treelab.homework.key import Homework, points_text
-from treelab.homework.matching import Submission, choose
+from treelab.homework.matching import Submission, choose, named_in
 from treelab.homework.overrides import Override
 from treelab.homework.roster import Roster, Student
 from treelab.homework.scoring import Scored, numbers_with, questions, score, total
@@ -55,6 +55,9 @@ def make_rows(homework: Homework, files: list[Submission], roster: Roster) -> li
             continue
         paper, is_safe = choose(owned[student])
         row = _row(homework, paper)
+        named = None if paper.sender or paper.assigned_id else named_in(paper.label, roster)
+        if named and named is not student:
+            row.notes.append(f"the file's name has another student's ID, {named.id}")
         others = [_row(homework, file) for file in owned[student] if file is not paper]
         _set_aside(others, row, is_safe)
         rows.append(row)
