@@ -113,6 +113,18 @@ def test_three_classes_and_one_against_the_rest():
     assert tl.fit(frame, "y", positive="b", cost_fn=3).class_counts == {"not b": 40, "b": 20}
 
 
+def test_too_many_levels_for_three_classes_are_left_out():
+    frame = pd.DataFrame({"x": [0.5, 1.5, 2.5] * 40, "y": list("abc") * 40})
+    frame["make"] = [f"make {k % 30}" for k in range(120)]
+    assert "over 20 categories" in tl.fit(frame, "y").left_out["make"]
+
+
+def test_a_lone_misspelt_label_is_named(two_groups):
+    two_groups.loc[0, "outcome"] = "okk"
+    with pytest.raises(ValueError, match="only one row of 'okk'"):
+        tl.fit(two_groups, "outcome")
+
+
 def test_an_amount():
     frame = pd.DataFrame({"x": [0, 1] * 100, "y": np.tile([9.5, 29.5, 10.5, 30.5], 50)})
     result = tl.fit(frame, "y")

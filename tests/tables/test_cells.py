@@ -38,6 +38,20 @@ def test_lines_above_the_header(saved, above):
     assert table.lines[0] == above.count("\n") + 2
 
 
+@pytest.mark.parametrize(
+    ("text", "delimiter"),
+    [
+        ("Claims, 2024\n\na\tb\tc\nDoe, J\t1,5\tx\nLi, B\t2,5\ty\n", "\t"),
+        ("a;b\n1,5;0\n2,25;1\n", ";"),
+        ("a,b\nx; y,no\nz; w,yes\n", ","),
+        ('a;b\n"x,\ny";1,5\n"z, w";2,5\n', ";"),
+    ],
+)
+def test_other_marks_inside_cells_do_not_mislead(saved, text, delimiter):
+    table = read_cells(saved(text))
+    assert (table.delimiter, table.header[:2], len(table.rows)) == (delimiter, ["a", "b"], 2)
+
+
 def test_a_second_block_with_its_own_title(saved):
     table = read_cells(saved("North\na, b ,c \n1,2,x \n\nSouth\na,b,c\n3,4, y\n"))
     assert [table.header, *table.rows] == [["a", "b", "c"], ["1", "2", "x"], ["3", "4", "y"]]

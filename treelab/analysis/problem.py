@@ -53,6 +53,7 @@ class Problem:
 
 def set_up(frame: pd.DataFrame, target: Any, weight: Any, exposure: Any) -> Problem:
     """Set the target, weight and exposure apart, on the rows that have all three."""
+    frame = frame.infer_objects()
     roles = {"target": target, "weight": weight, "exposure": exposure}
     names = {role: find_column(name, frame) for role, name in roles.items() if name is not None}
     if len(set(names.values())) < len(names):
@@ -119,6 +120,11 @@ def find_classes(problem: Problem, positive: Any) -> None:
             f"{y.name!r} has {len(problem.counts):,} different values, and the limit for classes "
             f"is {MOST_CLASSES}. Check `target`. For an amount, give no costs, priors or classes."
         )
+    if lone := [label for label, rows in problem.counts.items() if rows == 1]:
+        raise ValueError(
+            f"{y.name!r} has only one row of {listing(lone)}, and a class needs a row to learn "
+            "from and another to test on. Correct it if it is misspelt, or remove that row."
+        )
     if few := {label: rows for label, rows in problem.counts.items() if rows < 10}:
         shown = ", ".join(f"{label!r} ({rows})" for label, rows in few.items())
         problem.warnings.append(
@@ -138,7 +144,8 @@ def screen(problem: Problem, keep: list[Any]) -> None:
     """Leave out the columns that cannot help, and warn of those that help too much."""
     kept = {find_column(name, problem.X) for name in keep}
     for name in problem.X:
-        if name not in kept and (reason := screening.reason_to_leave_out(problem.X[name])):
+        reason = screening.reason_to_leave_out(problem.X[name], len(problem.counts))
+        if reason and name not in kept:
             problem.left_out[name] = reason
     problem.X = problem.X.drop(columns=list(problem.left_out))
     if problem.X.columns.empty:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from treelab.estimators.classifier import TreeClassifier
+from treelab.growing.search import MOST_LEVELS
 
 FEWEST_ROWS = 20  # in fewer, it is no surprise that every value differs
 SAMPLE = 5000  # rows of each class that are enough to spot a column that gives the outcome away
@@ -14,7 +15,7 @@ _ID_WORDS = {"id", "idx", "index", "key", "no", "nr", "num", "number", "ref", "r
 _DATE = re.compile(r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.](\d\d?|\w{3})[-/.](\d\d){1,2})([ T].*)?")
 
 
-def reason_to_leave_out(column: pd.Series) -> str | None:
+def reason_to_leave_out(column: pd.Series, n_classes: int = 0) -> str | None:
     """Why a split on this column could not carry over to new rows, if it could not."""
     values = column.dropna()
     distinct = pd.Series(values.unique())
@@ -22,10 +23,13 @@ def reason_to_leave_out(column: pd.Series) -> str | None:
         return "is the same in every row" if len(distinct) else "is empty"
     if pd.api.types.is_numeric_dtype(column):
         is_id = len(values) >= FEWEST_ROWS and _is_serial(column.name, values, len(distinct))
-    elif column.dtype.kind == "M" or all(_DATE.fullmatch(str(v)) for v in distinct[:100]):
-        return "holds dates; a number made from them, such as a month or a delay, may serve"
+    elif column.dtype.kind in "Mm" or all(_DATE.fullmatch(str(v)) for v in distinct[:100]):
+        return "holds dates or times; a number made from them, such as a delay in days, may serve"
     else:
         is_id = len(values) >= FEWEST_ROWS and len(distinct) > 0.7 * len(values)
+        is_wide = len(distinct) + column.hasnans > MOST_LEVELS and n_classes > 2
+        if is_wide and not is_id and not getattr(column.dtype, "ordered", False):
+            return f"has over {MOST_LEVELS} categories, the limit with three or more classes"
     return "looks like an identifier" if is_id else None
 
 

@@ -188,7 +188,7 @@ def _accuracy_trap(result: Analysis) -> list[str]:
 def _why_root(result: Analysis) -> str:
     model = result.model
     if model.tree_.unpruned().n_leaves == 1:
-        why = "no split within the size limits gains anything. Try a smaller `min_samples_leaf`."
+        why = "none within the limits gains anything. Check `min_samples_leaf`, and any cost of 0."
     elif len(model.tree_.unpruned().pruning_path().cp) == 1:
         why = "at these costs, no split changes which label is cheapest."
     elif model.cp == "1se" and (larger := model.prune("min").n_leaves_) > 1:
@@ -215,7 +215,7 @@ def verdict(result: Analysis) -> str:
     baseline = result.baseline_cost_per_case
     if abs(saving.value) <= TOLERANCE * abs(baseline):
         return f"The tree does no better than {rule}."
-    by = f"{_figure(abs(saving.value))} +/- {_figure(saving.margin)} a case"
+    by = f"{_figure(abs(saving.value))} +/- {_figure(saving.margin, saving.value)} a case"
     by += f" ({_percent(abs(saving.value) / baseline)})" if baseline > 0 else ""
     doubt = "" if saving.differs_from_zero else " A difference that small could be luck."
     change = "lowers" if saving.value > 0 else "raises"
@@ -226,7 +226,10 @@ def _tested(result: Analysis) -> list[Block]:
     held, model = result.held_out, result.model
     measure = MEASURES.get(model.criterion, "cost")
     costs: dict[str, Estimate] = {"the tree": held.cost, **held.baselines}
-    rows = [[name, _figure(cost.value), _figure(cost.margin)] for name, cost in costs.items()]
+    rows = [
+        [name, _figure(cost.value), _figure(cost.margin, cost.value)]
+        for name, cost in costs.items()
+    ]
     low, high = min(held.n_leaves), max(held.n_leaves)
     sizes = _several(low, "leaf", "leaves") if low == high else f"{low} to {high} leaves"
     how = (
@@ -252,10 +255,12 @@ def _named(result: Analysis, label: Any) -> str:
     return repr(label if isinstance(label, str) else f"{result.problem.y.name} = {label}")
 
 
-def _figure(value: float) -> str:
+def _figure(value: float, beside: float = 0) -> str:
+    """A number, to as many places as suit the larger one that it stands `beside`."""
+    size = max(abs(value), abs(beside))
     if not math.isfinite(value):
         return "infinite"
-    return f"{value:,.0f}" if abs(value) >= 1e4 else rounded(value)
+    return rounded(value) if size < 10 else f"{value:,.{0 if size >= 1e4 else 2}f}"
 
 
 def _percent(share: Any) -> str:

@@ -97,19 +97,26 @@ def _open_text(name: str, data: bytes, encoding: str | None) -> Source:
 
 
 def _delimiter(text: str) -> str:
+    bare = re.sub(r'"[^"]*"', "x", text[:100_000])  # nothing between quotation marks can be it
+    lines = [line for line in bare.split("\n")[:200] if line.strip()][:30]
+    marks = [mark for mark in "\t;,|" if 2 * sum(mark in line for line in lines) > len(lines)]
+    if not marks:  # spaces are a last resort, since names hold them
+        return " " if lines and _is_spaced(lines) else ","
+    if len(marks) == 1 or marks[0] == "\t":
+        return marks[0]
     from clevercsv import Detector
 
-    lines = [line for line in text[:100_000].split("\n")[:200] if line.strip()][:30]
-    # Only a mark on most lines can be the delimiter. Spaces are a last resort: names hold them.
-    marks = [mark for mark in ",;\t|" if 2 * sum(mark in line for line in lines) > len(lines)]
-    if len(marks) > 1:
-        # The library tries every quote and escape character it sees, so show it few.
-        sample = re.sub(r"[^\w\s,;|\".+-]", "", "\n".join(lines))
-        dialect = Detector().detect(sample, delimiters=marks, method="consistency")
-        return dialect.delimiter if dialect and dialect.delimiter else marks[0]
-    if marks:
-        return marks[0]
-    return " " if _is_spaced(lines) else ","
+    # The delimiter is on the header as well as the rows; a title above them would mislead.
+    start = next((k for k, line in enumerate(lines) if all(m in line for m in marks)), 0)
+    above = [mark for mark in marks if start and mark in lines[start - 1]]
+    if above and len({line.count(above[0]) for line in lines[start - 1 :]}) == 1:
+        marks = above
+    if ";" in marks:  # on a header it is seldom punctuation, and a comma often is
+        marks = [mark for mark in marks if mark != ","]
+    # Other signs go, as the library would try each as a quote or escape character.
+    sample = re.sub(r"[^\w\n\t ,;|.+-]", "", "\n".join(lines[start:]))
+    dialect = Detector().detect(sample, delimiters=marks, method="consistency")
+    return dialect.delimiter if dialect and dialect.delimiter else marks[0]
 
 
 def _is_spaced(lines: list[str]) -> bool:
