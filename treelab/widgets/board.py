@@ -89,7 +89,7 @@ def png(scene: Scene, caption: str = "") -> bytes:
     figure = Figure((WIDTH / DPI, (HEADLINE + HEIGHT) / DPI), DPI, facecolor="white")
     style: dict[str, Any] = {"color": look.INK, "va": "top", "parse_math": False}
     figure.text(0.005, 0.985, plain(scene.headline), size=12.5, **style)
-    figure.text(0.005, 0.945, caption, size=9.5, **style | {"color": look.GREY})
+    figure.text(0.005, 0.945, caption, size=9.5, va="top", color=look.GREY)
     for panel in scene.panels:
         left, top, width, height = panel.box
         ax = _draw(figure, panel._replace(box=(left, HEADLINE + top, width, height)))

@@ -11,10 +11,11 @@ import ipywidgets as widgets
 from IPython.display import display
 
 from treelab import pages
+from treelab.explain import Working
 from treelab.explain.markup import text
 from treelab.hand import inputs
 from treelab.widgets import board, controls
-from treelab.widgets.board import Scene
+from treelab.widgets.board import Note, Scene
 
 STYLE = pages.STYLE + files(__package__).joinpath("style.css").read_text(encoding="utf-8")
 
@@ -77,7 +78,10 @@ class Explorer:
             try:
                 self._show(self._scene(**self.values))
             except ValueError as error:  # such as costs that make a mistake the cheaper call
-                self._show(Scene(f"**Move that back.** {text(error)}"))
+                why = Working("There is nothing to draw", [("Reason", text(error))])
+                self._show(
+                    Scene("**Move that control back.**", notes=[Note((0, 0, 960, 500), why)])
+                )
 
     def _show(self, scene: Scene) -> None:
         self.scene = scene

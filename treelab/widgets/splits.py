@@ -21,6 +21,7 @@ from treelab.widgets.board import Note, Panel, Scene, table
 from treelab.widgets.explorer import Explorer
 
 CRITERIA = {"Gini": "gini", "Entropy": "entropy", "Error rate": "error", "Cost": "cost"}
+MOST_ROWS = 10_000_000
 EXAMPLE, RIVAL = [[40, 0], [50, 10]], [[80, 5], [10, 5]]
 
 Children = list[list[int]]
@@ -45,7 +46,7 @@ def split(
         first, second = _best_two(rows)
         costs = rows.costs
     else:
-        costs = Costs(fp=1, fn=5) if costs is None else require_costs(costs)
+        costs = Costs(fp=1, fn=5, positive=positive) if costs is None else require_costs(costs)
         first = _children(EXAMPLE if X is None else X, costs)
         second = RIVAL if first == EXAMPLE else _another(first)
     second = second if rival is None else _children(rival, costs)
@@ -171,6 +172,8 @@ def _children(given: Any, costs: Costs) -> Children:
         raise ValueError("Give two children, with both of two classes: [[40, 0], [50, 10]].")
     if any(count.denominator > 1 for node in nodes for count in node.values()):
         raise ValueError("The counts must be whole numbers of rows.")
+    if sum(parent.values()) > MOST_ROWS:
+        raise ValueError(f"The sliders hold at most {MOST_ROWS:,} rows. Scale the counts down.")
     order = inputs.negative_first(list(parent), "counts") if costs.positive is None else parent
     labels = sorted(order, key=lambda label: label == costs.positive)
     return [[int(node[label]) for label in labels] for node in nodes]

@@ -1,5 +1,6 @@
 """One fitted tree, relabelled as the threshold moves."""
 
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
@@ -74,7 +75,7 @@ class ThresholdExplorer(Explorer):
         )
 
     def _from_costs(self) -> None:
-        with self._changing():
+        with self._changing(), suppress(ValueError):  # the board explains impossible costs
             costs = controls.moved(self.costs, self.values["fp"], self.values["fn"])
             self.controls["threshold"].put(decisions.threshold(costs))
 
