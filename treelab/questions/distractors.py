@@ -8,7 +8,7 @@ from typing import Any
 
 from treelab.explain.markup import decimals
 
-TRIES = 400
+TRIES = 120
 SPACING = 0.02  # a made-up option keeps this far, relatively, from every other
 
 
@@ -43,7 +43,7 @@ def five(
         for value in _fillers(answer, named, gap, places, rng):
             offer(value, SPACING)
             lower = sum(size < float(answer) for size in pool)
-            if min(lower, len(pool) - lower - 1) >= 4 or len(pool) > 30:
+            if min(lower, len(pool) - lower - 1) >= 4 or len(pool) > 20:
                 break
     below = [value for value in pool.values() if value < answer]
     above = [value for value in pool.values() if value > answer]
@@ -72,13 +72,13 @@ def _fillers(answer: Any, named: list[Any], gap: float, places: int, rng: Random
     exact, is_count = Fraction(answer), isinstance(answer, int)
     steps = (Fraction(10) ** power for power in range(2, -places - 1, -1))
     step = next((s for s in steps if exact % s == 0 and (5 * s <= abs(exact) or s <= 1)), None)
-    ceiling = 1 if 0 < answer < 1 else math.inf
+    ceiling = 1 if 0 < answer < 1 and gap < 0.05 else math.inf
     floor = 0 if answer >= 0 else -math.inf
     least = 3 * float(step or 0) + 5 * gap
     centres = [float(value) for value in [answer, *named]]
     for attempt in range(TRIES):
         centre = rng.choice(centres)
-        spread = max(abs(centre) / 2, least) * (1 + attempt / 30)
+        spread = max(abs(centre) / 2, least) * (1 + attempt / 15)
         value = Fraction(centre + rng.uniform(-spread, spread))
         if step and (attempt < TRIES / 2 or is_count):
             value = round(value / step) * step

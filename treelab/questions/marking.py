@@ -12,6 +12,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 VERSION = 1
@@ -201,6 +202,7 @@ def _bare(words: str) -> str:
     return " ".join(words.casefold().split()).lstrip("(['\"* ").rstrip(")].'\"* ")
 
 
+@lru_cache(maxsize=4096)  # a key's own answers are read again for every student
 def _read_number(words: str) -> Reading:
     words = _UNITS.sub("", " ".join(words.lower().translate(_SIGNS).split())).strip()
     value = _arithmetic(words, thousands=True)

@@ -1,6 +1,5 @@
 """Questions on a node's risk, and on splitting to lower it."""
 
-from fractions import Fraction
 from random import Random
 
 from treelab import explain
@@ -9,7 +8,6 @@ from treelab.explain.impurity import bracket
 from treelab.hand.costs import Costs
 from treelab.hand.decisions import cost_reduction, risk
 from treelab.hand.impurity import gain
-from treelab.hand.measures import pooled
 from treelab.questions.bank import common, splits
 from treelab.questions.bank.costs import SWAPPED, stated
 from treelab.questions.kind import Kind, mistake, require
@@ -133,11 +131,9 @@ class CostReduction(RiskKind):
         return self.saving + extra if extra else None
 
     @mistake("Risks are totals, so they already reflect size. Add the children's; do not average.")
-    def children_averaged(self) -> Fraction:
-        rows = sum(pooled(self.children))
-        return self.before - Fraction(
-            sum(sum(c) * risk(c, self.costs) for c in self.children), rows
-        )
+    def children_averaged(self) -> int:
+        weighted = sum(sum(child) * risk(child, self.costs) for child in self.children)
+        return round(self.before - weighted / sum(self.parent))
 
 
 class BestCostSplit(splits.ChoiceOfSplit):
