@@ -154,6 +154,18 @@ def test_a_cut_condition_keeps_its_sign(layout):
     assert sum("not in" in test for test in tests) == 1
 
 
+def test_a_trees_text_grows_with_its_axes():
+    sizes = []
+    for stretch in (1, 2):
+        (ax,) = plots.panels(1, size=(4, 3))
+        picture = plots.tree(tl.tree_from_counts(TYPED), ax=ax)
+        picture.figure.set_size_inches(4 * stretch, 3 * stretch)
+        picture.png()
+        sizes.append(drawn(picture, "body 0").get_size())
+    assert sizes[0] > 7
+    assert sizes[1] / sizes[0] == pytest.approx(2, rel=0.05)
+
+
 def test_a_huge_tree_is_cut_off_and_accounts_for_every_leaf():
     model = tl.TreeClassifier().fit(np.arange(1500)[:, None], np.arange(1500) % 2)
     picture = plots.tree(model, max_leaves=10)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.figure import Figure
@@ -44,7 +45,7 @@ def tree(
     sheet = _Sheet(set(np.atleast_1d(highlight).tolist()), numbers)
     headings = _key(sheet, fitted, shown, ends)
     if layout == "diagram" or (layout == "auto" and ends <= DIAGRAM_LEAVES):
-        _diagram(sheet, shown, headings)
+        _diagram(sheet, shown, headings, 9 if ax is None else ax.bbox.width / ax.figure.dpi)
     else:
         _outline(sheet, shown, headings)
     return sheet.draw(ax)
@@ -102,9 +103,27 @@ class _Sheet:
         corners, fills, edges, widths = zip(*self.boxes, strict=True)
         boxes = PolyCollection(corners, facecolors=fills, edgecolors=edges, linewidths=widths)
         ax.add_collection(boxes, autolim=False)
-        for x, y, text, style in self.texts:
-            ax.text(x, y, text, va="center", size=POINTS * scale, in_layout=False, **style)
+        common: look.Style = {"va": "center", "size": POINTS * scale, "in_layout": False}
+        texts = [ax.text(x, y, text, **common, **style) for x, y, text, style in self.texts]
+        ax.add_artist(_FitText(texts))
         return Picture(ax)
+
+
+class _FitText(Artist):
+    """Sizes the text just before it is drawn, since a layout may have resized the axes."""
+
+    zorder = 0
+
+    def __init__(self, texts: list[Any]) -> None:
+        super().__init__()
+        self.texts = texts
+        self.set_in_layout(False)
+
+    def draw(self, renderer: Any) -> None:
+        ax: Any = self.axes
+        scale = min(abs(ax.bbox.size / ax.viewLim.size)) / ax.figure.dpi
+        for text in self.texts:
+            text.set_fontsize(round(POINTS * scale, 1))
 
 
 def _across(texts: Iterable[str]) -> float:
@@ -134,7 +153,7 @@ def _key(sheet: _Sheet, fitted: Any, shown: list[Card], ends: int) -> dict[str, 
     return {"counts": "rows", "mass": "weighted", "estimate": estimate, "label": "call"}
 
 
-def _diagram(sheet: _Sheet, shown: list[Card], headings: dict[str, str]) -> None:
+def _diagram(sheet: _Sheet, shown: list[Card], headings: dict[str, str], page: float) -> None:
     bodies = {card.node: _body(card, headings) for card in shown}
     letters = max(10, *(len(line) for body in bodies.values() for line in body))
     verb = headings["label"] + " "
@@ -143,7 +162,7 @@ def _diagram(sheet: _Sheet, shown: list[Card], headings: dict[str, str]) -> None
     width = letters * LETTER * 0.92 + 0.12
     height = LINE * (1 + max(map(len, bodies.values()))) + 0.3
     ends = [card.node for card in shown if not card.children]
-    pitch = max(width + 0.14, min(2.1, 9 / len(ends)))
+    pitch = max(width + 0.14, min(2.1, page / len(ends)))
     centre = {node: (k + 0.5) * pitch for k, node in enumerate(ends)}
     room = dict.fromkeys(ends, pitch)
     for card in reversed(shown):
