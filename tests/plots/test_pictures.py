@@ -162,7 +162,8 @@ def test_a_trees_text_grows_with_its_axes():
         picture.figure.set_size_inches(4 * stretch, 3 * stretch)
         picture.png()
         sizes.append(drawn(picture, "body 0").get_size())
-    assert sizes[0] > 7
+    natural_height = plots.tree(tl.tree_from_counts(TYPED)).figure.get_figheight()
+    assert sizes[0] == pytest.approx(10 * 3 / natural_height, rel=0.05)  # it fills the 3 inches
     assert sizes[1] / sizes[0] == pytest.approx(2, rel=0.05)
 
 
