@@ -14,12 +14,12 @@ PASS_ON = {"allow_extra_args": True, "ignore_unknown_options": True}
 
 def lab(
     context: typer.Context,
-    folder: Annotated[str, Argument(metavar="[DIR]", help="Your working folder.")] = FOLDER,
+    folder: Annotated[str, Argument(metavar="DIR", help="Your working folder.")] = FOLDER,
     no_launch: Annotated[bool, Option("--no-launch", help="Only copy the course.")] = False,
     instructor: Annotated[
         bool, Option("--instructor", help="Add the solved labs and the homework specs.")
     ] = False,
-    port: Annotated[int | None, Option(min=0, max=65535, help="By default, 8888.")] = None,
+    port: Annotated[int | None, Option(min=1, max=65535, help="By default, 8888.")] = None,
     no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,
 ) -> None:
     """Copy the course to a working folder, keeping your edits, and open it in JupyterLab.
@@ -66,6 +66,7 @@ def otter(
     from treelab.course.copying import source
 
     numbers = "".join(map(str, labs)) if labs else "1-9"
+    say("Building the assignment, and grading the model solutions.")
     names = export(sorted(source().glob(f"exercises/labs/lab[{numbers}]_*.ipynb")), out)
     autograder = next(out.glob("dist/autograder/*.zip"))
     say(f"One point each: {', '.join(names)}")

@@ -199,9 +199,7 @@ EXERCISES = [
             "The sign is reversed: it is parent minus children.": lambda a, b, fp, fn: (
                 -_reduction(a, b, fp, fn)
             ),
-            "The parent takes one label. Add up its counts first.": lambda a, b, fp, fn: (
-                0
-            ),
+            "The parent takes one label. Add up its counts first.": lambda a, b, fp, fn: 0,
             "`left + right` joins two lists. Add the counts class by class.": lambda a, b, fp, fn: (
                 -_risk(b, fp, fn)
             ),

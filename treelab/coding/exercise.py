@@ -22,6 +22,7 @@ class Exercise:
     small: Callable[[], Iterable[Sequence[Any]]]  # every tiny input, so a failure is easy to trace
     draw: Callable[[Random], Sequence[Any]]
     mistakes: dict[str, Function]  # advice, and the function that earns it
+    traps: dict[str, Function] = field(default_factory=dict)  # advice, and the inputs it is about
     errors: dict[str, str] = field(default_factory=dict)
     fair: Function = lambda *arguments: True  # False where right answers could disagree
 
@@ -41,6 +42,7 @@ class Exercise:
                 advice: [_attempt(mistake, given) for given in inputs]
                 for advice, mistake in self.mistakes.items()
             },
+            {advice: [test(*given) for given in inputs] for advice, test in self.traps.items()},
             self.errors,
         )
 

@@ -9,6 +9,7 @@ import copy
 import inspect
 import io
 import json
+import linecache
 import math
 import reprlib
 import sys
@@ -47,6 +48,7 @@ class Suite(NamedTuple):
     inputs: list[list[Any]]
     answers: list[Any]
     mistakes: dict[str, list[Any]]  # advice, and what that mistake gives on each input
+    traps: dict[str, list[bool]]  # advice if every failure is among the inputs marked True
     errors: dict[str, str]  # advice by the name of the exception, or "nan"
 
 
@@ -107,7 +109,7 @@ def judge(function: Any, suite: Suite) -> Verdict:
         f"  Yours:    {_raised(got.error, function) if got.error else _shown(got.value)}",
     ]
     if got.printed:
-        lines.append(f"  Printed:  {textwrap.shorten(got.printed, 200)}")
+        lines.append(f"  Printed:  {textwrap.shorten(got.printed[:400], 200)}")
     return Verdict(False, *lines, f"  Hint:     {_advice(suite, outcomes, failed)}")
 
 
@@ -203,33 +205,35 @@ def _advice(suite: Suite, outcomes: list[Outcome], failed: list[int]) -> str:
     if isinstance(value, float) and not math.isfinite(value):
         return suite.errors.get("nan", "numpy gives this for 0/0, x/0 and log(0). Find the 0.")
 
-    def explained(advice: str) -> int:
-        gives = suite.mistakes[advice]
-        if not same(value, gives[failed[0]]):
-            return 0
-        return sum(same(outcomes[i].value, gives[i]) for i in failed)
-
-    # Many mistakes agree on one small input, so name one only if it explains most failures.
-    likeliest = max(suite.mistakes, key=explained)
-    if explained(likeliest) > len(failed) / 2:
-        return likeliest
+    if mistake := _likeliest_mistake(suite, [got.value for got in outcomes], failed):
+        return mistake
     if isinstance(value, list) != isinstance(answer, list) or not isinstance(value, (list, float)):
         return f"Return {suite.returns}."
     if all(same(outcomes[i].value, suite.answers[i], within=0.00501) for i in failed):
         return "Very close. Do not round, or add a small number to avoid a 0."
-    return f"Work this input by hand, then print each step of your code. Return {suite.returns}."
+    traps = (advice for advice, marked in suite.traps.items() if all(marked[i] for i in failed))
+    return next(traps, "Work this input by hand, then print each step of your code to compare.")
+
+
+def _likeliest_mistake(suite: Suite, values: list[Any], failed: list[int]) -> str | None:
+    """Many mistakes agree on one small input, so name one only if it explains most failures."""
+    agreements = {}
+    for advice, gives in suite.mistakes.items():
+        agrees = list(map(same, values, gives))
+        if agrees[failed[0]] and sum(agrees[i] for i in failed) > len(failed) / 2:
+            agreements[advice] = sum(agrees)
+    return max(agreements, key=agreements.__getitem__, default=None)
 
 
 def _raised(error: BaseException, function: Any) -> str:
     if isinstance(error, Endless):
         return f"still running after {MOST_STEPS:,} steps"
     words = textwrap.shorten(f"{type(error).__name__}: {error}", 200)
-    own = [
-        step for step in traceback.walk_tb(error.__traceback__)
-        if step[0].f_globals is _globals(function)
-    ]  # fmt: skip
-    lines = [frame.line for frame in traceback.StackSummary.extract(iter(own[-1:])) if frame.line]
-    return f"{words}, at `{lines[0]}`" if lines else words
+    line = ""
+    for frame, number in traceback.walk_tb(error.__traceback__):
+        if frame.f_globals is _globals(function):  # the student's code, not a library's
+            line = linecache.getline(frame.f_code.co_filename, number).strip()
+    return f"{words}, at `{line}`" if line else words
 
 
 def _shown(value: Any) -> str:

@@ -44,11 +44,6 @@ def _prune_from_top(tree: Branch, alpha: float) -> Branch:
     return [tree[0], *(_prune_from_top(child, alpha) for child in tree[1:])]
 
 
-def _prune_twigs(tree: Branch, alpha: float) -> Branch:
-    """The mistake of collapsing only splits whose children are both leaves."""
-    return _prune(tree, alpha, lambda t: _strength(t) if len(_leaves(t)) == 2 else alpha + 1)
-
-
 def _tiny_trees() -> Iterator[Branch]:
     for top in (0, 1, 3):
         yield [3 + top, [1], [2]]
@@ -100,10 +95,11 @@ EXERCISES = [
                 t, a - 1e-6
             ),
             "Prune below a node first: losing weak links makes it stronger.": _prune_from_top,
-            "A weak link can have strong ones below it. They fall with it.": _prune_twigs,
             PER_SPLIT: lambda t, a: _prune(t, a, _per_leaf),
             WHOLE_BRANCH: lambda t, a: _prune(t, a, _own_saving),
-            "Compare alpha with the saving per split.": lambda t, a: _prune(t, a, _saving),
+            "Test every branch, however deep, by its saving for each extra leaf.": lambda t, a: (
+                _prune(t, a, _saving)
+            ),
             "Only the root is tested. Prune each child too.": lambda t, a: (
                 t if t[1:] and _strength(t) > a else t[:1]
             ),

@@ -80,12 +80,16 @@ def _draw_column(rng: Random) -> tuple[list[int], list[int]]:
     return x, [int(rng.random() < 0.35) for _ in x]
 
 
+ANY_CLASSES = "A node may hold more than two classes. Sum over all of them."
 NODES: dict[str, Any] = {
+    "traps": {
+        ANY_CLASSES: lambda counts: len(counts) > 2,
+        "It fails only where a class has no rows.": lambda counts: 0 in counts,
+    },
     "returns": "one number",
     "small": lambda: ([node] for node in tiny_nodes() + tiny_nodes(3, 2)),
     "draw": lambda rng: [draw_node(rng, rng.randint(2, 5))],
 }
-ANY_CLASSES = "A node may hold more than two classes. Sum over all of them."
 LOG_OF_0 = "A class with no rows has no logarithm. Skip it: 0 * log(0) counts as 0."
 
 EXERCISES = [
@@ -104,9 +108,6 @@ EXERCISES = [
             "Only the last class is counted. Add to a running total.": lambda c: (
                 1 - (c[-1] / sum(c)) ** 2
             ),
-            ANY_CLASSES: lambda c: gini(c[:2]),
-            f"{ANY_CLASSES} 2p(1 - p) is for two.": lambda c: gini([c[0], sum(c[1:])]),
-            f"2p(1 - p) is for two. {ANY_CLASSES}": lambda c: gini([c[1], sum(c) - c[1]]),
         },
         errors={"ValueError": ANY_CLASSES},
         **NODES,
@@ -126,7 +127,6 @@ EXERCISES = [
             "One empty class does not make a node pure. Skip only that class.": lambda c: (
                 entropy(c) * all(c)
             ),
-            ANY_CLASSES: lambda c: entropy(c[:2]),
         },
         errors={"ValueError": LOG_OF_0, "nan": LOG_OF_0},
         **NODES,
@@ -187,6 +187,12 @@ EXERCISES = [
             "Your loop stops one short, and never tries the last cut.": lambda x, y: _best(
                 x, y, among=slice(-1)
             ),
+        },
+        traps={
+            "It fails only where x has repeats. No cut can part equal values.": lambda x, y: (
+                len(set(x)) < len(x)
+            ),
+            "It fails only where x is out of order.": lambda x, y: x != sorted(x),
         },
         errors={"ZeroDivisionError": "One side has no rows. Cut only between distinct values."},
     ),
