@@ -1,6 +1,5 @@
 import json
 import os
-import socket
 import subprocess
 import sys
 import time
@@ -132,9 +131,7 @@ def test_jupyterlab_needs_its_token_and_runs_this_python(tmp_path):
     copying.write(tmp_path / "data/kernels/python3/kernel.json", json.dumps(rival).encode())
     folders = {"JUPYTER_DATA_DIR": "data", "JUPYTER_PATH": "data", "JUPYTER_CONFIG_DIR": "config"}
     environment = os.environ | {name: str(tmp_path / folder) for name, folder in folders.items()}
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = f"--port={free.getsockname()[1]}"
-    command = [sys.executable, "-m", "treelab", "lab", "my course", "--no-browser", port]
+    command = [sys.executable, "-m", "treelab", "lab", "my course", "--no-browser", "--port=0"]
     with subprocess.Popen(
         command, cwd=tmp_path, env=environment, stderr=subprocess.PIPE, encoding="utf-8"
     ) as server:

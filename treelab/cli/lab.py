@@ -19,7 +19,7 @@ def lab(
     instructor: Annotated[
         bool, Option("--instructor", help="Add the solved labs and the homework specs.")
     ] = False,
-    port: Annotated[int | None, Option(min=1, max=65535, help="By default, 8888.")] = None,
+    port: Annotated[int | None, Option(min=0, max=65535, help="0 takes any free one.")] = None,
     no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,
 ) -> None:
     """Copy the course to a working folder, keeping your edits, and open it in JupyterLab.
