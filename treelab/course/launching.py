@@ -30,6 +30,7 @@ def launch(folder: Path, options: Sequence[str] = ()) -> None:
         )
     folder = folder.resolve()
     _use_this_python(folder / STATE)
+    _skip_the_news(folder / STATE)
     quiet = subprocess.DEVNULL
     warm_up = subprocess.Popen(
         [sys.executable, "-P", "-c", WARM_UP], stdin=quiet, stdout=quiet, stderr=quiet
@@ -63,6 +64,13 @@ def _use_this_python(state: Path) -> None:
     write(state / "kernels" / "python3" / "kernel.json", json.dumps(kernel).encode())
     _put_first("JUPYTER_PATH", str(state))
     _put_first("PATH", sysconfig.get_path("scripts"))  # for `treelab` in JupyterLab's terminal
+
+
+def _skip_the_news(state: Path) -> None:
+    """Or every new student's first page opens under a question about Jupyter's news."""
+    defaults = {"@jupyterlab/apputils-extension:notification": {"fetchNews": "false"}}
+    write(state / "labconfig" / "default_setting_overrides.json", json.dumps(defaults).encode())
+    _put_first("JUPYTER_CONFIG_PATH", str(state))
 
 
 def _put_first(variable: str, folder: str) -> None:
