@@ -28,7 +28,8 @@ def folds(
         cv = (StratifiedKFold if stratify else KFold)(
             n_splits, shuffle=True, random_state=random_state
         )
-    return check_cv(cv).split(np.empty((len(classes), 0)), classes, groups)
+    pairs = check_cv(cv).split(np.empty((len(classes), 0)), classes, groups)
+    return ((np.asarray(train, int), np.asarray(test, int)) for train, test in pairs)
 
 
 def node_losses(

@@ -10,7 +10,7 @@ from treelab.tree import splits
 from treelab.tree.base import Tree
 from treelab.tree.splits import Array
 
-BLOCK = 1 << 17  # cells at a time: few enough to stay in the processor's cache
+BLOCK, BATCH = 1 << 17, 256  # cells, then rows, at a time: few enough for the processor's caches
 
 inlined(splits.goes_left)
 _descend = compiled(splits.descend)
@@ -30,7 +30,7 @@ def leaves_of(tree: Tree, values: Mapping[int, Array], n_rows: int, team: Team) 
     size = min(max(BLOCK // (len(values) + 2), 2048), n_rows)
 
     def work(member: int, members: int) -> None:
-        block, moving = np.empty((len(values), size)), np.empty(size, np.int64)
+        block, moving = np.empty((len(values), size)), np.empty(BATCH, np.int64)
         for start in range(member * size, n_rows, members * size):
             if team.cancelled[0]:
                 return

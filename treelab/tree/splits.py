@@ -48,14 +48,14 @@ class Splits(NamedTuple):
     level_left: Array
 
 
-def goes_left(splits: Splits, node: int, value: float) -> bool:
+def goes_left(splits: Splits, node: Any, value: float) -> bool:
     """The answer of one encoded value to the test at `node`."""
     threshold = splits.threshold[node]
     if value != value:
         return splits.missing_left[node]
     if threshold == threshold:
         return (value < threshold) | (threshold == np.inf)
-    low, high = splits.level_start[node], splits.level_start[node + 1]
+    low, high = splits.level_start[node], splits.level_start[1:][node]
     while low < high:
         middle = (low + high) // 2
         if splits.levels[middle] == value:
@@ -70,18 +70,21 @@ def goes_left(splits: Splits, node: int, value: float) -> bool:
 def descend(splits: Splits, values: Array, at: Array, moving: Array) -> None:
     """Move each row of `values[column, row]` from the root to its leaf, noted in `at[row]`.
 
-    All rows take one step before any takes the next, so that once this is compiled the
-    processor can work on many at a time. `moving` is room for the rows still on their way.
+    A batch of rows takes each step together, so that once this is compiled the processor can
+    work on many at a time. `moving` is room for the rows of a batch still on their way.
     """
-    for row in range(len(at)):
-        at[row], moving[row] = 0, row
-    n_moving = 0 if splits.left[0] == LEAF else len(at)
-    while n_moving:
-        kept = 0
+    index = np.uint64  # unsigned, or every look-up would check for a negative index
+    for start in range(0, len(at), len(moving)):
+        n_moving = min(len(moving), len(at) - start)
         for place in range(n_moving):
-            row = moving[place]
-            node = at[row]
-            node = splits.left[node] + 1 - goes_left(splits, node, values[splits.column[node], row])
-            at[row], moving[kept] = node, row
-            kept += splits.left[node] != LEAF
-        n_moving = kept
+            at[start + place], moving[place] = 0, start + place
+        while n_moving and splits.left[0] != LEAF:
+            kept = 0
+            for place in range(n_moving):
+                row = index(moving[place])
+                node = index(at[row])
+                is_left = goes_left(splits, node, values[index(splits.column[node]), row])
+                child = splits.left[node] + 1 - is_left
+                at[row], moving[index(kept)] = child, row
+                kept += splits.left[index(child)] != LEAF
+            n_moving = kept
