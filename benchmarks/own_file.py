@@ -1,6 +1,6 @@
 """Time reading a table, and the whole of `treelab fit`, beside pandas and scikit-learn.
 
-Run `python benchmarks/own_file.py`. Figures are CPU seconds, the best of three if quick, after imports.
+Run `python benchmarks/own_file.py`. Figures are CPU seconds, after imports.
 """
 
 import tempfile

@@ -68,6 +68,14 @@ def test_scoring_keeps_every_row_and_cell(run):
     assert code == 0 and json.loads(out) and "never saw: 'z'" in errors
 
 
+def test_scoring_a_long_file_keeps_its_numbers_as_written(run):
+    lines = ["group,n,amount"] + ["a,01,2.50", "b,2,1e3"] * 400
+    Path("long.csv").write_text("\n".join(lines), encoding="utf-8")
+    run(COSTED, "--predict", "long.csv", "--out", "scored.csv")
+    written = Path("scored.csv").read_text(encoding="utf-8-sig").splitlines()
+    assert [line.rsplit(",", 3)[0] for line in written] == lines
+
+
 def test_names_and_levels_stay_text_in_the_report_and_in_jupyter(run, two_groups):
     name, level = "<script>x</script> $a^$", "<img src=//x> $5 to $_"
     frame = two_groups.replace({"b": level, "fraud": "<b>$x^$</b>"}).rename(columns={"group": name})

@@ -93,6 +93,14 @@ def test_a_stray_word_is_reported_with_its_cures(saved, rows, line):
     assert list(tl.read_table(path, drop="AMOUNT")) == ["age", "cover"]
 
 
+@pytest.mark.parametrize("late", ["3", "NA"])
+def test_a_long_file_with_few_different_values_loses_none(saved, late):
+    path = saved("code,paid,n,m\n" + "007,TRUE,1,5\n1.50,FALSE,2,6\n" * 400 + f"007,TRUE,{late},5")
+    read = tl.read_table(path, text="code")
+    assert read.iloc[:2].to_numpy().tolist() == [["007", "TRUE", 1, 5], ["1.50", "FALSE", 2, 6]]
+    assert read.isna().sum().sum() == (late == "NA")
+
+
 def test_gaps_among_numbers_and_codes_for_missing(saved):
     read = tl.read_table(saved("a,b\n1,x\nN/A,\n-999,?\n,x\n"), missing=["-999", "?"])
     assert read.isna().to_numpy().T.tolist() == [[0, 1, 1, 1], [0, 1, 1, 0]]

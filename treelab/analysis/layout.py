@@ -17,6 +17,7 @@ STYLE = """
 .treelab .warning { padding: .1em 1em; margin: 1em 0; border-left: 4px solid #d55e00;
                     background: #d55e0014; }
 .treelab .warning h2, .treelab .warning h4 { margin-top: .7em; }
+.treelab code { white-space: nowrap; }
 .treelab .rules { white-space: pre-wrap; }
 .treelab .rules div { text-indent: -4ch; }
 """

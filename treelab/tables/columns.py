@@ -30,8 +30,11 @@ class TextColumn:
         cls, name: str, values: Any, missing: Collection[str], where: Callable[[int], str]
     ) -> "TextColumn":
         """From one text for each row. Words in `missing` become empty cells."""
-        codes, distinct = pd.factorize(values, use_na_sentinel=False)
-        cells = [cell.strip() if isinstance(cell, str) else "" for cell in distinct.tolist()]
+        codes, distinct = pd.factorize(values)
+        cells = [cell.strip() for cell in distinct.tolist()]
+        if codes.min() < 0:  # pandas marks a gap with -1
+            codes[codes < 0] = len(cells)
+            cells.append("")
         if missing:
             cells = ["" if fold(cell) in missing else cell for cell in cells]
         return cls(name, codes, cells, where)

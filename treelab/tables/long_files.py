@@ -31,14 +31,13 @@ def read_regular(
     samples = [np.array(cells, dtype=object) for cells in zip(*head.rows, strict=True)]
     shown = [TextColumn.of("", cells, (), str) for cells in samples]
     mark = decimal or ("," if any(column.decimal_mark() == "," for column in shown) else ".")
-    text_types, types = {}, {}
+    types = {}  # never "category": pandas would turn its 007 into 7
     for k, (name, column) in enumerate(zip(head.header, shown, strict=True)):
-        text_types[k] = "category" if len(column.cells) < HEAD / 2 else "object"
         is_plain = all(map(_PLAIN[mark].fullmatch, column.cells)) and any(column.cells)
         is_sure = (
             decimal or source.delimiter == "," or column.decimal_mark() or not column.doubtful()
         )
-        types[k] = "float64" if is_plain and is_sure and name not in as_text else text_types[k]
+        types[k] = "float64" if is_plain and is_sure and name not in as_text else "object"
 
     start, end = 0, len(source.text)
     for _ in range(head.lines[0] - 1):
@@ -50,13 +49,10 @@ def read_regular(
     data = source.text[start:end].encode()
     body = _parse(data, source.delimiter, mark, types)
     if body is None:  # perhaps NA, or a stray word, far down a column of numbers
-        body = _parse(data, source.delimiter, mark, text_types)
+        body = _parse(data, source.delimiter, mark, dict.fromkeys(types, "object"))
     if body is None or body.shape[1] != len(types):
         return None
-    columns = {
-        name: body[k].to_numpy() if body[k].dtype == float else body[k].array
-        for k, name in enumerate(head.header)
-    }
+    columns = {name: body[k].to_numpy() for k, name in enumerate(head.header)}
     if _has_clutter(body, head.header):
         return None
     head.notes += with_footer.notes
