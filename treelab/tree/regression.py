@@ -43,12 +43,11 @@ class ValueTree(Tree):
         predicted = self.values[nodes]
         if self.criterion != "poisson":
             return (truth - predicted) ** 2
-        losses = formulas.poisson_deviance(0, predicted) + np.zeros(len(nodes))
-        claimed = np.flatnonzero(truth > 0)
-        with np.errstate(divide="ignore"):  # a claim where the rate is 0 is infinitely bad
-            losses[claimed] = list(
-                map(formulas.poisson_deviance, truth[claimed], predicted[claimed])
-            )
+        losses = np.array(formulas.poisson_deviance(0, predicted))  # most rows have no claim
+        losses[(truth > 0) & (predicted == 0)] = np.inf  # a claim that was called impossible
+        claimed = np.flatnonzero((truth > 0) & (predicted > 0))
+        pairs = truth[claimed].tolist(), predicted[claimed].tolist()
+        losses[claimed] = list(map(formulas.poisson_deviance, *pairs))
         return np.maximum(losses, 0)
 
     def summary(self, node: int) -> str:
