@@ -3,14 +3,15 @@
 import gc
 import random
 import re
+import weakref
 
 import ipywidgets
 import numpy as np
 import pandas as pd
 import pytest
-from matplotlib.figure import Figure
 
 import treelab as tl
+from treelab.widgets import board
 
 pytestmark = pytest.mark.filterwarnings("error")
 NAMES = tl.explore.__all__
@@ -103,11 +104,12 @@ def test_impossible_costs_get_a_sentence_and_recover(shown):
     check(explorer)
 
 
-def test_no_figure_outlives_a_move():
-    def figures():
-        gc.collect()
-        return sum(type(thing) is Figure for thing in gc.get_objects())
-
-    before, explorer = figures(), tl.explore.threshold()
-    explorer.set(threshold=0.05, fn=3).png()
-    assert figures() == before
+def test_no_figure_outlives_a_move(monkeypatch):
+    explorer, figures = tl.explore.threshold(), []
+    svg = board.svg
+    monkeypatch.setattr(
+        board, "svg", lambda f, name: figures.append(weakref.ref(f)) or svg(f, name)
+    )
+    explorer.set(threshold=0.05, fn=3)
+    assert len(figures) == 3  # the ROC curve is kept, and only its point moves
+    assert not any(figure() for figure in figures) and gc.isenabled()

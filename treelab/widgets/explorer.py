@@ -1,6 +1,7 @@
 """What the explorers share: controls above a board, redrawn once for each change."""
 
 import base64
+import gc
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,6 +19,23 @@ from treelab.widgets import board, controls
 from treelab.widgets.board import Note, Scene
 
 STYLE = pages.STYLE + files(__package__).joinpath("style.css").read_text(encoding="utf-8")
+
+
+@contextmanager
+def _collecting_afterwards() -> Iterator[None]:
+    """Free a drawing's figures in one quick pass at its end.
+
+    Collected midway, they would count as long-lived, and every tenth move or so would stall
+    for a sweep of the whole kernel's memory.
+    """
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.collect(0)
+            gc.enable()
 
 
 class Explorer:
@@ -85,7 +103,8 @@ class Explorer:
 
     def _show(self, scene: Scene) -> None:
         self.scene = scene
-        self.view.value = self._board.html(scene)
+        with _collecting_afterwards():
+            self.view.value = self._board.html(scene)
 
     def _ipython_display_(self) -> None:
         # Only the sentence is compared when notebooks are checked, so it never varies.
