@@ -98,6 +98,12 @@ def test_columns_go_in_as_they_are():
     ]
 
 
+def test_only_pictures_and_reasons_round_a_long_cut():
+    model = tl.TreeClassifier().fit([[0], [2 / 3]], [0, 1])
+    assert "x0 < 0.333333333333333:" in model.rules()
+    assert "x0 < ~0.3333333 against" in str(model.why_split())
+
+
 def test_columns_are_matched_by_name():
     assert tl.TreeClassifier().fit(X4, Y4).predict(X4[["b", "a"]]).tolist() == Y4
 

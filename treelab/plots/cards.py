@@ -78,7 +78,7 @@ def cards(tree: Any, max_leaves: int) -> list[Card]:
 
 def _condition(tree: Any, node: int) -> tuple[str, str]:
     name = tree.columns[tree.column[tree.parent[node]]].name if node else ""
-    return name, tree.condition(node).removeprefix(name)
+    return name, tree.condition(node, short=True).removeprefix(name)
 
 
 def _leaves_below(tree: Any, node: int) -> int:

@@ -219,9 +219,9 @@ class Tree:
         totals = np.bincount(self.column[inner], removed, minlength=len(self.columns))
         return totals / (totals.sum() or 1.0)
 
-    def condition(self, node: int, digits: int | None = None) -> str:
-        """The test that leads into `node`; exact, unless cut to `digits` significant digits."""
-        return rules.condition(self, self.checked(node), digits)
+    def condition(self, node: int, short: bool = False) -> str:
+        """The test that leads into `node`. `short` rounds a long cut, and marks it with ~."""
+        return rules.condition(self, self.checked(node), short)
 
     def rules(self) -> str:
         """The tree as text. Following it by hand gives the tree's prediction."""

@@ -23,7 +23,7 @@ def why_split(tree: Tree, node: int) -> Working:
     if left == LEAF:
         return Working(f"Why node {node} is not split", [("Reason", _why_stopped(tree, node))])
     working = tree.split_working(node)
-    sides = f"{text(tree.condition(left))} against {text(tree.condition(left + 1))}"
+    sides = " against ".join(text(tree.condition(child, short=True)) for child in (left, left + 1))
     steps = [("Split", sides), *(step for step in working.steps if step.name != "Check")]
     if tree.search is not None:
         steps.append(("Runner-up", _runner_up(tree, node, float(working.value))))
@@ -107,7 +107,7 @@ def why_root(tree: Tree) -> Working:
             "class weights that favour the rare class can change a leaf's label; "
             "`cp=None` keeps the splits for their probabilities."
         )
-    found = f"{text(tree.condition(1))}. {working.title}: {rounded(working.value)}."
+    found = f"{text(tree.condition(1, short=True))}. {working.title}: {rounded(working.value)}."
     steps = [
         ("Best split", f"{found} Fall in risk: ${number(saved)}$. Pruning looks only at the risk."),
         *why_pruned(tree, 0).steps,

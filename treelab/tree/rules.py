@@ -36,7 +36,7 @@ def rules(tree: Tree) -> Text:
     return Text("\n".join(lines))
 
 
-def condition(tree: Tree, node: int, digits: int | None = None) -> str:
+def condition(tree: Tree, node: int, short: bool = False) -> str:
     """The test that a row passed to come from the parent to `node`."""
     if node == 0:
         return "all rows"
@@ -50,7 +50,7 @@ def condition(tree: Tree, node: int, digits: int | None = None) -> str:
     elif column.levels is not None:
         test = f"{'<=' if is_left else '>'} {_spelled(column.levels[int(np.ceil(threshold)) - 1])}"
     else:
-        test = f"{'<' if is_left else '>='} {_exactly(threshold, digits)}"
+        test = f"{'<' if is_left else '>='} {_cut(threshold, short)}"
     if test is None:
         return f"{column.name} is {'missing' if takes_missing else 'not missing'}"
     is_larger = _is_larger(tree, parent, is_left)
@@ -100,7 +100,6 @@ def _spelled(level: Any) -> str:
     return word if is_plain and word != "missing" else repr(word)
 
 
-def _exactly(threshold: float, digits: int | None) -> str:
-    if digits is not None:
-        threshold = float(f"{threshold:.{digits}g}")
-    return repr(float(threshold)).removesuffix(".0")
+def _cut(threshold: float, short: bool) -> str:
+    exact = repr(float(threshold)).removesuffix(".0")
+    return f"~{threshold:.7g}" if short and len(exact) > 11 else exact
