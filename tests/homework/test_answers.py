@@ -22,6 +22,7 @@ def add(notebook, source, cell_type="code"):
         *["4/7", "0.5714", ".5714", "1 - 3/7", "(2/7**0.5)**2", "'4/7'", "'57.14%'", "'0,5714'"],
         *["57.14%", "0,5714", "\u201c4/7\u201d", "2^2/7", "(3-1)^2/7", "4_000/7_000", "[0.5714]"],
         *["value=4/7", "\n    4/7,  # by Bayes\n", "..., 4/7", "4/7); print(1", "'1 \u2212 3/7'"],
+        *["...4/7", "0.5714...", "... '4/7'", "\u20264/7"],
     ],
 )
 def test_a_literal_or_arithmetic_counts_without_being_run(course, typed):
@@ -48,6 +49,29 @@ def test_a_literal_outranks_its_stale_output(course, before, after, points):
 )
 def test_any_other_expression_counts_by_its_saved_output(course, expression):
     assert only(course, course.run(course.notebook("s1", q3=expression)))["score"] == "10"
+
+
+@pytest.mark.parametrize("right", [True, False])
+def test_a_label_without_its_quotes_counts(course, right):
+    (word,) = [w for w in ("left", "right") if (repr(w) == course.right("s1")[2]) == right]
+    row = only(course, course.notebook("s1", q2=word.title()))
+    assert (row["q2"], row["note"]) == (str(int(right)), "")
+
+
+def test_a_variable_is_not_taken_for_the_label_that_it_spells(course):
+    answer = course.right("s1")[2]
+    name = "left" if answer == "'right'" else "right"
+    notebook = course.notebook("s1", q2=name)
+    course.cell(notebook, "question-2")["source"] = f"size, {name} = 1, {answer}"
+    assert only(course, notebook)["note"] == "could not read question 2"
+    assert only(course, course.run(notebook))["score"] == "10"
+
+
+def test_working_beside_the_dots_is_shown_to_the_instructor(course):
+    notebook = course.notebook("s1")
+    course.cell(notebook, "answer-3")["source"] = "p = 4/7\nhw.answer(3, ...)"
+    assert only(course, notebook)["note"] == "could not read question 3"
+    assert "p = 4/7" in course.page("report.html")
 
 
 def test_cleared_outputs_lose_only_the_expression_and_say_so(course):
@@ -120,8 +144,12 @@ def test_a_deleted_cell_costs_one_question(course):
         ("code", "x = '" + "a" * 30_000 + "'\nhw.answer(3, 4/7)"),
         ("markdown", "I think it is\n\n`hw.answer(3, 4/7)`"),
         ("raw", "hw.answer(3, 4/7)"),
+        ("code", "hw.answer(3 4/7)"),
+        ("code", "hw.answer(3, ...)\n4/7"),
+        ("code", "hw.answer(3, ...) = 4/7"),
+        ("code", "hw.answer(3, ...)  # 0.5714"),
     ],
-    ids=range(9),
+    ids=range(13),
 )
 def test_a_retyped_cell_counts(course, cell_type, source):
     notebook = course.notebook("s1")

@@ -36,6 +36,7 @@ def test_build_answer_in_a_kernel_save_and_grade(course):
         run("setup")
         frauds, honest = re.search(r"(\d+) frauds and (\d+)", run("question-1")).groups()
         run("answer-1", f"f, h = {frauds}, {honest}\nhw.answer(1, f / (f + h))")
+        assert run("question-2").endswith("Put your answer in quotes.")
         assert "Type one of: left, right" in run("answer-2", "hw.answer(2, 'up')")
         assert "Read as 0.5714." in run("answer-3", "hw.answer(3, '57.14%')")
         checked = run("check")

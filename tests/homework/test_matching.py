@@ -94,6 +94,7 @@ def test_moodles_worksheet_tells_namesakes_apart_and_shows_lateness(course):
         ("other@example.org", "graded", "7", ""),
         ("poe@example.org", "missing", "", ""),
     ]
+    assert list(course.sheet("moodle.csv")[0].values())[:2] == ["", "J.Doe@example.org"]
 
 
 @pytest.mark.parametrize(
@@ -126,8 +127,27 @@ def test_a_sender_who_is_not_on_the_roster_cannot_take_a_place(course):
 
 
 def test_a_file_named_for_someone_else_is_pointed_out(course):
-    first = course.grade({"S2.ipynb": course.notebook("S1")}, PLAIN)[0]
-    assert "another student's ID, S2" in first["note"]
+    first, second, _ = course.grade({"S2.ipynb": course.notebook("S1")}, PLAIN)
+    assert "named for another student, S2" in first["note"]
+    assert (second["status"], second["note"]) == ("missing", "perhaps S2.ipynb")
+
+
+def test_a_friends_copy_in_a_folder_is_not_set_aside_silently(course):
+    files = dict.fromkeys(["hw1 Jane Doe.ipynb", "roe_jose_hw1.ipynb"], course.notebook("S1"))
+    first, second, _, copy = course.grade(files, PLAIN)
+    assert (first["status"], copy["status"]) == ("graded", "duplicate")
+    assert "there is also roe_jose_hw1.ipynb" in first["note"]
+    assert (second["status"], second["note"]) == ("missing", "perhaps roe_jose_hw1.ipynb")
+
+
+def test_a_file_with_no_id_reaches_the_student_in_its_name(course):
+    files = {"DoeJane-hw1.pdf": b"%PDF", "Jose\u0301 Roe/hw1.ipynb": course.notebook("")}
+    files["hw1.py"] = b'STUDENT_ID = "S3"\nhw.answer(3, 4/7)'
+    assert course.statuses(files, PLAIN) == [
+        ("S1", "unreadable", ""),
+        ("S2", "check-id", ""),
+        ("S3", "unreadable", ""),
+    ]
 
 
 def test_no_id_means_no_score(course):
@@ -214,8 +234,9 @@ def test_names_that_only_look_like_canvass(course):
     assert [row[1] for row in course.statuses(files, PLAIN)] == ["graded"] * 3
 
 
-def test_the_wrong_roster_is_pointed_out(course):
-    course.grade({f"{k}.ipynb": course.notebook(f"T{k}") for k in range(3)}, PLAIN)
+@pytest.mark.parametrize("roster", [PLAIN, WORKSHEET], ids=["another class", "no IDs"])
+def test_the_wrong_roster_is_pointed_out(course, roster):
+    course.grade({f"{k}.ipynb": course.notebook(f"T{k}") for k in range(3)}, roster)
     assert "No typed ID" in course.warnings[0]
 
 

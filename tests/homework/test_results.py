@@ -64,6 +64,22 @@ def test_overrides_survive_a_regrade(course):
     assert "right method" in course.page(rows[0]["feedback"])
 
 
+def test_a_question_that_is_settled_no_longer_needs_a_look(course):
+    files = {"a": course.notebook("a", q1="x", q3="y")}
+    course.override("a,,1,0,")
+    assert course.grade(files)[0]["note"] == "could not read question 3"
+    course.override("a,,3,3,")
+    assert course.grade(files)[0]["note"] == ""
+    assert "Nothing: every file" in course.page("report.html")
+
+
+@pytest.mark.parametrize("line, score", [("a,,1,15,", "23"), ("a,,,11,", "11")])
+def test_more_points_than_are_on_offer_count_with_a_warning(course, line, score):
+    course.override(line)
+    assert course.grade({"a": course.notebook("a")})[0]["score"] == score
+    assert "line 2 gives more than" in course.warnings[0]
+
+
 def test_an_override_for_everyone_gives_way_to_one_for_a_student(course):
     course.override("a,,q3,1,", "*,,3,3,the question was unclear")
     files = {name: with_odds(course, name) for name in "ab"}

@@ -1,5 +1,6 @@
 """The `treelab` command. Each command imports what it needs only when it runs."""
 
+import io
 import sys
 
 import typer
@@ -23,6 +24,8 @@ app.command()(lab.otter)
 
 def main() -> None:
     """Run the command line, reporting bad input as a message instead of a traceback."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a name may not fit a Windows pipe's encoding
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app()
     except (ValueError, OSError) as error:

@@ -3,7 +3,6 @@
 import json
 import re
 import shutil
-import sys
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -101,8 +100,7 @@ def fit(
         print(json.dumps(figures, indent=2))
     else:
         account = result.as_text(spell, min(max(shutil.get_terminal_size().columns, 40), 100))
-        printable = sys.stdout.encoding or "utf-8"
-        print(account.encode(printable, "backslashreplace").decode(printable), end="\n\n")
+        print(account, end="\n\n")
     if out and (scored := result.scored) is not None:
         columns = [column.tolist() for _, column in scored.items()]
         tables.write_csv(out, scored.columns, zip(*columns, strict=True))

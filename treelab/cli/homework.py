@@ -1,7 +1,6 @@
 """`treelab homework`: build, look up, grade and export."""
 
 import json
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -26,11 +25,11 @@ def build(
     from treelab.homework.key import KEY_FILE, points_text
 
     built = homework.build(spec, out)
-    _say(f"{built.title}: {points_text(built.max_score)} points")
+    print(f"{built.title}: {points_text(built.max_score)} points")
     for item in built.items:
-        _say(f"{item.number:4}. {item.kind} (variants: {len(item.variants)})")
-    _say(f"Post this:    {out / 'student' / built.name}.ipynb")
-    _say(f"Keep private: {out / KEY_FILE} (back it up: it cannot be made again)")
+        print(f"{item.number:4}. {item.kind} (variants: {len(item.variants)})")
+    print(f"Post this:    {out / 'student' / built.name}.ipynb")
+    print(f"Keep private: {out / KEY_FILE} (back it up: it cannot be made again)")
 
 
 @app.command()
@@ -46,14 +45,14 @@ def key(
     homework = load(directory)
     paper = list(zip(homework.items, homework.paper(student), strict=True))
     if as_json:
-        _say(json.dumps({item.number: variant.key.answer for item, variant in paper}, indent=1))
+        print(json.dumps({item.number: variant.key.answer for item, variant in paper}, indent=1))
         return
-    _say(f"{homework.title}: the paper of {student}")
+    print(f"{homework.title}: the paper of {student}")
     for item, variant in paper:
-        _say(f"\n--- {heading(item.number, item.points)}: {item.kind}\n\n{plain(variant.prompt)}")
-        _say(f"\nAnswer: {variant.answer}\n\n{plain(variant.solution)}".rstrip())
+        print(f"\n--- {heading(item.number, item.points)}: {item.kind}\n\n{plain(variant.prompt)}")
+        print(f"\nAnswer: {variant.answer}\n\n{plain(variant.solution)}".rstrip())
         for mistake in variant.key.mistakes:
-            _say(f"Mistake {mistake.name} gives {variant.key.read(mistake.answer).shown}")
+            print(f"Mistake {mistake.name} gives {variant.key.read(mistake.answer).shown}")
 
 
 @app.command()
@@ -73,19 +72,19 @@ def grade(
     from treelab.homework.report import needs_a_look, summary
 
     rows, warnings = homework.grade(directory, submissions, out, roster=roster, solutions=solutions)
-    _say(summary(rows))
+    print(summary(rows))
     doubtful = [row for row in rows if needs_a_look(row) and row.status != "missing"]
     for row in doubtful[:10]:
         who = row.id or row.name or row.file and row.file.label
-        _say(f"  {who} ({row.status}): {'; '.join(row.notes)}")
+        print(f"  {who} ({row.status}): {row.note}")
     if len(doubtful) > 10:
-        _say(f"  and {len(doubtful) - 10} more, in the report")
+        print(f"  and {len(doubtful) - 10} more, in the report")
     for warning in warnings:
-        _say(f"Warning: {warning}")
+        print(f"Warning: {warning}")
     if roster is None:
-        _say("Without --roster, a student who sent nothing has no row.")
-    _say(f"Report:   {out / 'report.html'}\nGrades:   {out / 'grades.csv'}")
-    _say(f"Import:   {out / 'canvas.csv'} or {out / 'moodle.csv'}\nFeedback: {out / 'feedback'}")
+        print("Without --roster, a student who sent nothing has no row.")
+    print(f"Report:   {out / 'report.html'}\nGrades:   {out / 'grades.csv'}")
+    print(f"Import:   {out / 'canvas.csv'} or {out / 'moodle.csv'}\nFeedback: {out / 'feedback'}")
 
 
 @app.command()
@@ -100,8 +99,8 @@ def export(
 
     path, left_out = homework.export(directory, to, out, roster=roster)
     for number in left_out:
-        _say(f"Warning: question {number} is left out, because its data is in the notebook.")
-    _say(f"Wrote {path}")
+        print(f"Warning: question {number} is left out, because its data is in the notebook.")
+    print(f"Wrote {path}")
 
 
 @app.command()
@@ -117,17 +116,11 @@ def kinds(
     known = all_kinds([])
     if kind is None:
         for topic, title in questions.TOPICS.items():
-            _say("\n  ".join([title, *(name for name in known if known[name].topic == topic)]))
+            print("\n  ".join([title, *(name for name in known if known[name].topic == topic)]))
         return
     found = find_kind(kind, known)
     example = questions.draw(found, level=difficulty)
     advice = declared_mistakes(found) | {slip.name: slip.advice for slip in example.key.mistakes}
-    _say(f"{plain(example.prompt)}\n\nAnswer: {example.answer}\n\nNamed mistakes:")
+    print(f"{plain(example.prompt)}\n\nAnswer: {example.answer}\n\nNamed mistakes:")
     for name, words in advice.items():
-        _say(f"  {name}: {words}")
-
-
-def _say(text: str) -> None:
-    """Print, even a name that the console's encoding lacks."""
-    encoding = sys.stdout.encoding or "utf-8"
-    typer.echo(text.encode(encoding, "replace").decode(encoding))
+        print(f"  {name}: {words}")

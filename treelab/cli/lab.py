@@ -6,8 +6,6 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from treelab.cli.homework import _say as say
-
 FOLDER = "treelab-course"
 PASS_ON = {"allow_extra_args": True, "ignore_unknown_options": True}
 
@@ -35,22 +33,22 @@ def lab(
         raise ValueError(f"Did not expect {options[0]}. See: treelab lab --help")
     path = Path(folder).expanduser()
     copied = copying.copy_course(path, instructor)
-    say(f"The course is in {path.resolve()}")
-    say(
+    typer.echo(f"The course is in {path.resolve()}")
+    typer.echo(
         f"Files added: {len(copied.added)}. Updated: {len(copied.updated)}. "
         f"Kept with your edits: {len(copied.edited)}."
     )
     for name in copied.outdated:
-        say(f"There is a newer {name}. To get it, rename yours and run this again.")
+        typer.echo(f"There is a newer {name}. To get it, rename yours and run this again.")
     if instructor:
-        say("This folder holds solutions: do not share it with students.")
+        typer.echo("This folder holds solutions: do not share it with students.")
     if no_launch:
         return
     if port is not None:
         options.append(f"--port={port}")
     if no_browser:
         options.append("--no-browser")
-    say("Starting JupyterLab. Leave this window open; Ctrl-C stops it.")
+    typer.echo("Starting JupyterLab. Leave this window open; Ctrl-C stops it.")
     launching.launch(path, options)
 
 
@@ -66,10 +64,10 @@ def otter(
     from treelab.course.copying import source
 
     numbers = "".join(map(str, labs)) if labs else "1-9"
-    say("Building the assignment, and grading the model solutions.")
+    typer.echo("Building the assignment, and grading the model solutions.")
     names = export(sorted(source().glob(f"exercises/labs/lab[{numbers}]_*.ipynb")), out)
     autograder = next(out.glob("dist/autograder/*.zip"))
-    say(f"One point each: {', '.join(names)}")
-    say(f"Post this folder: {out / 'dist' / 'student'}")
-    say(f"Keep private:     {autograder} (for Gradescope)")
-    say(f"Grade one here:   otter run -a {autograder} {MASTER}")
+    typer.echo(f"One point each: {', '.join(names)}")
+    typer.echo(f"Post this folder: {out / 'dist' / 'student'}")
+    typer.echo(f"Keep private:     {autograder} (for Gradescope)")
+    typer.echo(f"Grade one here:   otter run -a {autograder} {MASTER}")

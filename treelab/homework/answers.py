@@ -27,15 +27,18 @@ SAVED_PAPER = re.compile(r'Paper ([0-9a-f]{8}) for student ID "(.{1,300})"\.$', 
 
 BUILD = re.compile(r"""build\s*=\s*["']([0-9a-f]{8})["']""")
 ID_LINE = re.compile(r"\s*STUDENT_ID\s*(?::\s*str\s*)?=(?!=)(.*)")
-ID_IN_JSON = re.compile(rb'STUDENT_ID = \\"([^"\\]{1,100})\\"')
-CALL_LINE = re.compile(r"[\s`]*hw\.answer\s*\(\s*(\d{1,4})\s*,(.*)")
+ID_ANYWHERE = re.compile(rb'STUDENT_ID = \\?"([^"\\\n]{1,100})\\?"')
+CALL_LINE = re.compile(r"[\s`]*hw\.answer\s*\(\s*(\d{1,4})(?:\s*,|\s)(.*)")
+UNTOUCHED = re.compile(r"^hw\.answer\((\d{1,4}), \.\.\.\)", re.MULTILINE)
+DOTS = re.compile(r"^(\.\.\.|\u2026)|(\.\.\.|\u2026)$")
+ASSIGNED = re.compile(r"^[ \t]*(\w[\w, ]{0,200})=(?!=)", re.MULTILINE)
 QUOTES = "\"'\u2018\u2019\u201c\u201d"
 SIGNS = (ast.Add, ast.Sub, ast.Mult, ast.Div, ast.Pow, ast.BitXor, ast.UAdd, ast.USub)
 UNPARSABLE = (SyntaxError, ValueError, TypeError, RecursionError, MemoryError)
 
 
 class Answer(NamedTuple):
-    """An answer's text. If `unsaved`, it is an expression whose value was not saved."""
+    """An answer's text. If `unsaved`, it is code whose value was not saved."""
 
     text: str
     unsaved: bool = False
@@ -49,6 +52,7 @@ class Script:
     shown_id: str = ""  # the ID whose questions the saved outputs show
     answers: dict[int, Answer] = field(default_factory=dict)  # a blank has empty text
     repeated: set[int] = field(default_factory=set)  # answered in more ways than one
+    variables: set[str] = field(default_factory=set)  # which tell a name p from the label P
 
 
 def as_text(value: Any) -> str:
@@ -96,6 +100,9 @@ def read_script(content: bytes, build: str) -> Script:
             script.shown_id = printable(shown_id)
         if "hw.answer" in source:
             calls += [(is_code, *call) for call in _answers(source, printed)]
+            calls += [(is_code, *call) for call in _beside_the_dots(source) if is_code]
+        if is_code:
+            script.variables.update(re.findall(r"\w+", " ".join(ASSIGNED.findall(source))))
     # The last one counts, as under Run All. A cell that was turned into text counts if no code
     # cell answers the question, and nothing known gives way to a blank.
     for _, number, answer in sorted(calls, key=lambda c: (not c[2].unsaved, c[0])):
@@ -108,13 +115,13 @@ def read_script(content: bytes, build: str) -> Script:
     if not script.answers:
         raise ValueError("it is a notebook with no hw.answer cells")
     if builds and build not in builds:
-        raise ValueError(f"it is another homework or build ({min(builds)}, not {build})")
+        raise ValueError(f"it is from another homework (build {min(builds)}, not {build})")
     return script
 
 
 def salvage_id(content: bytes) -> str:
-    """The ID in a notebook too damaged to read, so that its owner can be told."""
-    found = ID_IN_JSON.search(content)
+    """The ID in a damaged notebook or an exported script, so that its owner can be told."""
+    found = ID_ANYWHERE.search(content)
     return printable(found[1].decode(errors="replace")) if found else ""
 
 
@@ -186,9 +193,17 @@ def _answers(source: str, printed: str) -> list[tuple[int, Answer]]:
                 answers += _parsed_answers(tree, line, saved)
             else:  # such as 57.14% without quotes
                 text = found[2].partition("#")[0].strip(" \t`;").removesuffix(")")
-                answer = Answer(as_text(text.strip(QUOTES + " ")))
-                answers.append((int(found[1]), answer if answer.text else Answer(line, True)))
+                text = as_text(DOTS.sub("", text.strip()).strip(QUOTES + " "))
+                if not UNTOUCHED.match(line):
+                    answers.append((int(found[1]), Answer(text or printable(line), not text)))
     return answers
+
+
+def _beside_the_dots(source: str) -> Iterator[tuple[int, Answer]]:
+    """What was typed into an answer cell whose dots were left, so that it is not overlooked."""
+    if source.count("hw.answer") == 1 and (found := UNTOUCHED.search(source)):
+        rest = printable(source.replace(found[0], "")).strip("#=; " + QUOTES)
+        yield int(found[1]), Answer(rest, unsaved=bool(rest))
 
 
 def _parsed_answers(

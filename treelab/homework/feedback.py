@@ -69,7 +69,7 @@ def _question(mark: Scored, solutions: bool) -> str:
         verdict.append(f"<p>Mistake: <b>{escape(in_words(mark.mistake))}</b>.{credit}</p>")
     if mark.override is not None:
         verdict.append(_overridden("mark", mark.override))
-    if mark.verdict != "right" and item.lesson:
+    if mark.verdict in ("wrong", "blank") and item.lesson:
         verdict.append(f'<p class="note">To revise: notebook {escape(item.lesson)}</p>')
     solution = ""
     if solutions:

@@ -5,7 +5,7 @@ import zipfile
 from pathlib import Path
 
 from treelab.homework.key import Homework, points_text
-from treelab.homework.roster import Roster
+from treelab.homework.roster import Roster, Student
 from treelab.homework.rows import Row
 from treelab.tables import write_csv
 
@@ -23,7 +23,7 @@ def write_grades(path: Path, homework: Homework, rows: list[Row]) -> None:
             [row.id, row.name, row.status, points_text(row.score), points_text(homework.max_score)]
             + points
             + ["late" * row.late, " ".join(changed + ["total"] * bool(row.total_set))]
-            + [row.file.label if row.file else "", row.page, "; ".join(row.notes)]
+            + [row.file.label if row.file else "", row.page, row.note]
         )
     write_csv(path, header, lines)
 
@@ -49,7 +49,7 @@ def write_canvas(path: Path, homework: Homework, rows: list[Row], roster: Roster
 def write_moodle(path: Path, homework: Homework, rows: list[Row]) -> None:
     """For Grades > Import > CSV file, where the teacher says what each column is."""
     lines = [
-        [student.cells.get("idnumber", student.id), student.email, student.name, _final(row)]
+        [_id_number(student), student.email, student.name, _final(row)]
         for row in rows
         if (student := row.student) and (student.id or student.email)
     ]
@@ -68,6 +68,10 @@ def write_moodle_feedback(path: Path, rows: list[Row]) -> None:
         with zipfile.ZipFile(path, "w") as archive:
             for name, page in pages.items():  # a bare ZipInfo has a fixed date
                 archive.writestr(zipfile.ZipInfo(name), page.read_bytes(), zipfile.ZIP_DEFLATED)
+
+
+def _id_number(student: Student) -> str:
+    return student.cells.get("idnumber", "" if student.id == student.email else student.id)
 
 
 def _sent_by(row: Row) -> str:

@@ -51,7 +51,7 @@ def grade(
     warnings += _check_roster(people, files)
     identify(files, people)
     rows = make_rows(homework, files, people)
-    warnings += apply_points(rows, people, overrides)
+    warnings += apply_points(homework, rows, people, overrides)
     results = Results(rows, warnings)
     _write(out, homework, results, people, solutions)
     return results
@@ -81,7 +81,8 @@ def _check_roster(roster: Roster, files: list[Submission]) -> list[str]:
             )
             file.assigned_id = ""
     typed = [file.typed_id for file in files if file.typed_id]
-    if roster.checks_ids and len(typed) > 2 and not any(map(roster.find, typed)):
+    needs_ids = roster.checks_ids or not any(file.sender for file in files)
+    if needs_ids and len(typed) > 2 and not any(map(roster.find, typed)):
         warnings.append(
             f"No typed ID, such as {typed[0]!r}, is on the roster. Check that it is this class's, "
             "and that it has a column of the IDs that students were told to type."

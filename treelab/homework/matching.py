@@ -3,7 +3,6 @@
 Whatever cannot be decided from the evidence is left, with the reason, for the instructor.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -116,7 +115,7 @@ def _weigh(
     """The owner and the doubt, when the platform does not confirm the typed ID."""
     only = senders[0] if len(senders) == 1 else None
     if not file.typed_id:
-        return only or named_in(file.label, roster), "no student ID was typed"
+        return only or roster.named_in(file.label), "no student ID was typed"
     if typed in senders:
         return typed, ""
     if only and not typed and not roster.checks_ids:
@@ -128,15 +127,7 @@ def _weigh(
         return None, f"the ID typed is {file.typed_id}, but the sender is not on the roster"
     if typed:
         return typed, ""
-    return named_in(file.label, roster), f"the ID typed, {file.typed_id}, is not on the roster"
-
-
-def named_in(label: str, roster: Roster) -> Student | None:
-    """The student whose ID is in a file's name. A short word, such as the 2 of "hw 2", is not."""
-    whole = [part.rpartition(".")[0] or part for part in label.split("/")]
-    words = [word for word in re.split(r"[\W_]+", label) if len(word) >= 4]
-    found = {roster.find(word) for word in whole + words} - {None}
-    return found.pop() if len(found) == 1 else None
+    return roster.named_in(file.label), f"the ID typed, {file.typed_id}, is not on the roster"
 
 
 def choose(files: list[Submission]) -> tuple[Submission, bool]:

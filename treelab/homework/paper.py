@@ -64,9 +64,11 @@ class Paper:
 
     def question(self, number: int) -> Markdown | None:
         """Show a question."""
-        if question := self._find(number):
-            return Markdown(f"### {heading(number, question['points'])}\n\n{question['prompt']}")
-        return None
+        if not (question := self._find(number)):
+            return None
+        quotes = "" if question["form"][0] == "number" else "\n\nPut your answer in quotes."
+        title = heading(number, question["points"])
+        return Markdown(f"### {title}\n\n{question['prompt']}{quotes}")
 
     def data(self, number: int) -> Any:
         """Your own table for a question, as a pandas DataFrame."""

@@ -17,7 +17,7 @@ STYLE = """
 body { max-width: 62em; }
 table { width: 100%; font-size: .95em; }
 td { vertical-align: top; }
-td code { overflow-wrap: anywhere; }
+td code { display: inline-block; min-width: 16em; overflow-wrap: anywhere; }
 .bar { display: inline-block; height: .8em; margin-right: .5em; background: #0072b2; }
 .histogram { display: flex; align-items: flex-end; gap: 3px; text-align: center; font-size: .85em; }
 .histogram > div { flex: 1; }
@@ -39,7 +39,7 @@ def summary(rows: list[Row]) -> str:
 
 def needs_a_look(row: Row) -> bool:
     """Whether the instructor has yet to decide something about this row."""
-    return not (row.spare or row.total_set) and (row.status != "graded" or bool(row.notes))
+    return not (row.spare or row.total_set) and (row.status != "graded" or bool(row.note))
 
 
 def class_report(homework: Homework, rows: list[Row], warnings: list[str]) -> str:
@@ -67,10 +67,7 @@ def _attention(rows: list[Row]) -> str:
     return _table(
         "Needs a look",
         ["ID", "Name", "Status", "Score", "File", "Why"],
-        (
-            [*_who(row), points_text(row.score), _file(row), escape("; ".join(row.notes))]
-            for row in rows
-        ),
+        ([*_who(row), points_text(row.score), _file(row), escape(row.note)] for row in rows),
         "A row that is not graded is blank in the import files. Record your decision in "
         "<code>instructor/overrides.csv</code>, and grade again.",
     )
@@ -84,7 +81,8 @@ def _unreadable(rows: list[Row]) -> str:
         if mark.verdict == "unreadable" and mark.override is None and not row.spare
     ]
     header = ["ID", "Name", "Question", "They gave", "The key"]
-    return _table("Answers that could not be read", header, found, "Each scored 0.")
+    lead = "Each scored 0. To give credit, put the id, question and points in the overrides."
+    return _table("Answers that could not be read", header, found, lead)
 
 
 def _distribution(scores: list[float], most: float) -> str:

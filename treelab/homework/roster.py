@@ -1,5 +1,6 @@
 """The class list: a Canvas or Moodle export, or any sheet with an `id` column."""
 
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
@@ -77,6 +78,18 @@ class Roster:
         named = self._index.get(("name", _letters(sender.name)), [])
         numbered = self.find(sender.number) if sender.platform == "canvas" else None
         return list(dict.fromkeys([*filter(None, [numbered]), *named]))
+
+    def named_in(self, label: str) -> Student | None:
+        """The one student whose ID or full name is in a file's name. The 2 of "hw 2" is no ID."""
+        stems = [part.rpartition(".")[0] or part for part in label.split("/")]
+        words = [word for word in re.split(r"[\W_]+", label) if len(word) >= 4]
+        found = {self.find(word) for word in stems + words} - {None}
+        if not found:
+            words = re.findall(r"[^\W\d_]+", unicodedata.normalize("NFC", label))
+            runs = ("".join(words[k : k + n]) for k in range(len(words)) for n in (1, 2, 3, 4))
+            names = {_letters(run) for run in runs if len(run) > 4}
+            found = {student for name in names for student in self._index.get(("name", name), [])}
+        return found.pop() if len(found) == 1 else None
 
 
 def read_roster(path: Path, typed: Iterable[str] = ()) -> Roster:

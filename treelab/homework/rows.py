@@ -6,7 +6,7 @@ from difflib import get_close_matches
 
 from treelab.homework.ids import normalise
 from treelab.homework.key import Homework, points_text
-from treelab.homework.matching import Submission, choose, named_in
+from treelab.homework.matching import Submission, choose
 from treelab.homework.overrides import Override
 from treelab.homework.roster import Roster, Student
 from treelab.homework.scoring import Scored, numbers_with, questions, score, total
@@ -37,6 +37,20 @@ class Row:
         return total(self.marks) if self.marks else None
 
     @property
+    def note(self) -> str:
+        """Why it needs a look. A question drops out once the instructor has set its points."""
+        notes = list(self.notes)
+        if self.marks and self.file and (script := self.file.script):
+            unsettled = {mark.item.number for mark in self.marks if mark.override is None}
+            doubts = {
+                "could not read {}": set(numbers_with("unreadable", self.marks)),
+                "no cell for {}": unsettled - set(script.answers),
+                "different answers to {}; last counted": unsettled & script.repeated,
+            }
+            notes += [text.format(questions(sorted(n))) for text, n in doubts.items() if n]
+        return "; ".join(notes)
+
+    @property
     def late(self) -> bool:
         """Whether the platform says that it came late."""
         sender = self.file and self.file.sender
@@ -55,23 +69,36 @@ def make_rows(homework: Homework, files: list[Submission], roster: Roster) -> li
             continue
         paper, is_safe = choose(owned[student])
         row = _row(homework, paper)
-        named = None if paper.sender or paper.assigned_id else named_in(paper.label, roster)
-        if named and named is not student:
-            row.notes.append(f"the file's name has another student's ID, {named.id}")
         others = [_row(homework, file) for file in owned[student] if file is not paper]
         _set_aside(others, row, is_safe)
         rows.append(row)
         spares += others
-    missing = {normalise(row.id): row for row in rows if row.status == "missing"}
     strays = [_row(homework, file) for file in owned[None]]
     for stray in strays:
         if roster.find(stray.id):  # a look-up of that ID must find only its real owner
             stray.id = ""
-        elif len(strays) * len(missing) < 20_000:
-            for close in get_close_matches(normalise(stray.id), missing, n=1, cutoff=0.7):
-                stray.notes.append(f"it may be from {missing[close].id}, who has no paper")
-                missing[close].notes.append(f"perhaps {stray.file and stray.file.label}")
-    return rows + strays + spares
+    rows += strays + spares
+    _suggest_owners(rows, roster)
+    return rows
+
+
+def _suggest_owners(rows: list[Row], roster: Roster) -> None:
+    """Point out a file whose name, or nearly right ID, suggests that it is someone else's."""
+    missing = {normalise(row.id): row for row in rows if row.status == "missing"}
+    is_quick = len(missing) * sum(not row.student for row in rows) < 20_000
+    for row in rows:
+        if not (file := row.file) or file.assigned_id:
+            continue
+        named = None if file.sender else roster.named_in(file.label)
+        likely = []
+        if named and named is not file.owner:
+            row.notes.append(f"the file is named for another student, {named.id}")
+            likely = [normalise(named.id)]
+        elif not file.owner and is_quick:
+            likely = get_close_matches(normalise(row.id), missing, n=1, cutoff=0.7)
+            row.notes += [f"it may be from {missing[each].id}, who has no paper" for each in likely]
+        for each in missing.keys() & likely:
+            missing[each].notes.append(f"perhaps {file.label}")
 
 
 def _row(homework: Homework, file: Submission) -> Row:
@@ -96,12 +123,6 @@ def _row(homework: Homework, file: Submission) -> Row:
         return row
     if not file.answers:
         row.notes.append("every answer is blank; it may not have been saved")
-    if unreadable:
-        row.notes.append(f"could not read {questions(unreadable)}")
-    if absent := [item.number for item in homework.items if item.number not in script.answers]:
-        row.notes.append(f"no cell for {questions(absent)}")
-    if script.repeated:
-        row.notes.append(f"different answers to {questions(sorted(script.repeated))}; last counted")
     if normalise(script.shown_id) not in ("", normalise(paper_id)):
         other = points_text(total(score(homework, script, script.shown_id)))
         row.notes.append(
@@ -113,6 +134,7 @@ def _row(homework: Homework, file: Submission) -> Row:
 def _set_aside(others: list[Row], row: Row, is_safe: bool) -> None:
     """Mark a student's further files as such, and tell their own row of any that matters."""
     assert row.file
+    account = row.file.account
     if not is_safe:
         own = points_text(row.score) or "nothing"
         row.notes.append(f"there are several papers; this one scores {own}")
@@ -123,21 +145,29 @@ def _set_aside(others: list[Row], row: Row, is_safe: bool) -> None:
             other.status = "duplicate"
         is_rival = other.file.answers not in ({}, row.file.answers)
         is_broken = not other.file.script and other.file.label.lower().endswith(".ipynb")
-        if (is_rival or is_broken) and not row.file.assigned_id:
+        # Unless one account sent both, a twin may be a friend's copy with the ID left in.
+        is_twin = other.file.answers and not (other.file.account and other.file.account == account)
+        if (is_rival or is_broken or is_twin) and not row.file.assigned_id:
             scores = f"scores {points_text(other.score)}" if other.marks else "cannot be marked"
-            row.notes.append(f"also sent {other.file.label}, which {scores}")
+            row.notes.append(f"there is also {other.file.label}, which {scores}")
         other.notes.insert(0, f"a further file from {row.id or row.name}; not counted")
         other.id, other.student, other.spare = "", None, True
 
 
-def apply_points(rows: list[Row], roster: Roster, overrides: list[Override]) -> list[str]:
-    """Set the points that the instructor chose. Returns a warning for each that cannot be set."""
+def apply_points(
+    homework: Homework, rows: list[Row], roster: Roster, overrides: list[Override]
+) -> list[str]:
+    """Set the points that the instructor chose. Returns a warning for each that is in doubt."""
     by_student = {row.student: row for row in rows if row.student}
     by_file = {row.file.label: row for row in rows if row.file}
     warnings = []
     for override in sorted(overrides, key=lambda each: each.id != "*"):  # one student's comes last
         if override.points is None:
             continue
+        number = override.question
+        most = homework.items[number - 1].points if number else homework.max_score
+        if override.points > most:  # a bonus, or a slip
+            warnings.append(f"{override.where} gives more than the {points_text(most)} on offer.")
         if override.id == "*":
             targets = [row for row in rows if row.marks]
         elif override.id:
@@ -151,12 +181,13 @@ def apply_points(rows: list[Row], roster: Roster, overrides: list[Override]) -> 
         elif not (override.id or targets[0].student):
             warnings.append(f"{override.where} reaches no import file. Give the student's id too.")
         for row in targets:
-            if override.question is None:
+            if number is None:
                 row.total_set, row.status = override, "graded"
             elif row.marks:
-                mark = row.marks[override.question - 1]
-                changed = mark._replace(points=override.points, override=override.reason)
-                row.marks[override.question - 1] = changed
+                mark = row.marks[number - 1]
+                row.marks[number - 1] = mark._replace(
+                    points=override.points, override=override.reason
+                )
             else:
                 warnings.append(
                     f"{override.where} was not applied: that paper is {row.status}. "

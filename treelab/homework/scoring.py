@@ -5,7 +5,7 @@ from typing import NamedTuple
 from treelab.homework.answers import Answer, Script
 from treelab.homework.key import Homework, Item, Variant
 
-UNSAVED = "Its value was not saved. Run the cell and save the notebook, or type the value itself."
+UNSAVED = "Its value was not saved. Type the value in place of the dots, or run the cell and save."
 
 
 class Scored(NamedTuple):
@@ -24,7 +24,7 @@ class Scored(NamedTuple):
 def score(homework: Homework, script: Script, student_id: str) -> list[Scored]:
     """Each question's mark, on the paper that `student_id` picks."""
     return [
-        _score(item, variant, script.answers.get(item.number, Answer("")))
+        _score(item, variant, script)
         for item, variant in zip(homework.items, homework.paper(student_id), strict=True)
     ]
 
@@ -44,16 +44,18 @@ def questions(numbers: list[int]) -> str:
 
 
 def numbers_with(verdict: str, marks: list[Scored]) -> list[int]:
-    """The numbers of the questions that got this verdict."""
-    return [mark.item.number for mark in marks if mark.verdict == verdict]
+    """The numbers of the questions that got this verdict, unless the instructor has ruled."""
+    return [mark.item.number for mark in marks if mark.verdict == verdict and mark.override is None]
 
 
-def _score(item: Item, variant: Variant, answer: Answer) -> Scored:
+def _score(item: Item, variant: Variant, script: Script) -> Scored:
+    answer = script.answers.get(item.number, Answer(""))
     if not answer.text:
         return Scored(item, variant, "", "blank", feedback="No answer was given.")
-    if answer.unsaved:
-        return Scored(item, variant, answer.text, "unreadable", feedback=UNSAVED)
     mark = variant.key.mark(answer.text)
+    # A label without its quotes is code that cannot run, but what it means is plain.
+    if answer.unsaved and (not mark.readable or answer.text in script.variables):
+        return Scored(item, variant, answer.text, "unreadable", feedback=UNSAVED)
     verdict = "right" if mark.correct else "wrong" if mark.readable else "unreadable"
     share = 1 if mark.correct else item.partial.get(mark.mistake or "", 0)
     points = round(item.points * share, 4)
