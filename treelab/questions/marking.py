@@ -12,7 +12,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 VERSION = 1
@@ -107,21 +107,28 @@ class Key:
         reading = self.read(text)
         if not reading.readable:
             return Mark(False, False, None, reading.shown)
-        if self._matches(reading, self.answer):
-            return Mark(True, True, None, "Correct.")
-        for mistake in self.mistakes:
-            if self._matches(reading, mistake.answer):
-                return Mark(False, True, mistake.name, f"Not right. {mistake.advice}")
+        values = [value for value in (reading.value, reading.alternative) if value is not None]
+        for low, high, mark in self._verdicts:
+            if any(low <= value <= high for value in values):
+                return mark
         return Mark(False, True, None, self._unnamed(reading.value))
 
-    def _matches(self, reading: Reading, answer: str) -> bool:
+    @cached_property  # one key may mark a whole class
+    def _verdicts(self) -> list[tuple[Any, Any, Mark]]:
+        """The answer and then each mistake: the range that counts as it, and the mark it earns."""
+        verdicts = [(*self._range(self.answer), Mark(True, True, None, "Correct."))]
+        for slip in self.mistakes:
+            mark = Mark(False, True, slip.name, f"Not right. {slip.advice}")
+            verdicts.append((*self._range(slip.answer), mark))
+        return verdicts
+
+    def _range(self, answer: str) -> tuple[Any, Any]:
         target = self.read(answer).value
         if not isinstance(target, Fraction):
-            return reading.value == target
+            return target, target
         # The sliver lets a float such as 0.1 + 0.2 meet an exact key.
         within = Fraction(str(self.tolerance)) + abs(target) / 10**12
-        values = [v for v in (reading.value, reading.alternative) if isinstance(v, Fraction)]
-        return any(abs(value - target) <= within for value in values)
+        return target - within, target + within
 
     def _unnamed(self, value: Any) -> str:
         answer = self.read(self.answer).value
@@ -202,7 +209,7 @@ def _bare(words: str) -> str:
     return " ".join(words.casefold().split()).lstrip("(['\"* ").rstrip(")].'\"* ")
 
 
-@lru_cache(maxsize=4096)  # a key's own answers are read again for every student
+@lru_cache(maxsize=4096)  # in a class, many students type the same thing
 def _read_number(words: str) -> Reading:
     words = _UNITS.sub("", " ".join(words.lower().translate(_SIGNS).split())).strip()
     value = _arithmetic(words, thousands=True)
