@@ -46,7 +46,11 @@ def test_the_key_names_exactly_the_true_statements(subject, level):
         shown = re.findall(r"\*\*(I+)\.\*\* (.+)", question.prompt)
         named = re.findall(r"\bI+\b", question.choices[question.answer])
         assert named == [numeral for numeral, text in shown if truth[text]]
-        assert all(question.mark(c).mistake for c in question.choices if c != question.answer)
+        assert question.mark(str(question.answer)).correct
+        assert len(question.mistakes) == len(question.choices) - 1
+        assert all(question.mark(c).mistake == name for name, c in question.mistakes.items())
+    asked = {each for question in drawn for each in question.given["statements"].values()}
+    assert asked == {each for each in statements(subject) if level == 3 or not each.advanced}
     assert len({question.stem for question in drawn}) >= 100
 
 

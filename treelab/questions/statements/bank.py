@@ -16,6 +16,7 @@ class Statement(NamedTuple):
     text: str
     true: bool
     reason: str
+    advanced: bool = False  # beyond ISLR, so kept for level 3 and out of the mocks
 
 
 def subjects() -> list[str]:

@@ -28,7 +28,7 @@ class WhichAreTrue(Kind):
         claims = [each for count in range(size + 1) for each in combinations(numerals, count)]
         self.claims = sorted(rng.sample(claims, offered), key=claims.index)
         self.truth = rng.choice(self.claims)
-        pool = statements(self.subject)
+        pool = [each for each in statements(self.subject) if level == 3 or not each.advanced]
         piles = {key: rng.sample([s for s in pool if s.true == key], size) for key in (True, False)}
         self.statements = {numeral: piles[numeral in self.truth].pop() for numeral in numerals}
         self.choices = [self._words(claim) for claim in self.claims]
@@ -51,13 +51,13 @@ class WhichAreTrue(Kind):
         return [self._misjudged(claim) for claim in self.claims if claim != self.truth]
 
     def _misjudged(self, claim: tuple[str, ...]) -> Mistake:
-        wrong = {n: each for n, each in self.statements.items() if (n in claim) != each.true}
-        numeral, first = next(iter(wrong.items()))  # one reason at a time leaves a second try
-        verdict = "true" if first.true else "false"
+        wrong = [each for n, each in self.statements.items() if (n in claim) != each.true]
+        first = wrong[0]  # one reason at a time leaves a second try
+        verdict = "false, but it is true" if first.true else "true, but it is false"
         return Mistake(
-            "misjudged-" + "-and-".join(each.id for each in wrong.values()),
+            "misjudged-" + "-and-".join(each.id for each in wrong),
             self._words(claim),
-            f'You misjudged "{plain(first.text)}" That is {verdict}. {plain(first.reason)}',
+            f'You took this to be {verdict}: "{plain(first.text)}" {plain(first.reason)}',
         )
 
     def _words(self, claim: tuple[str, ...]) -> str:
