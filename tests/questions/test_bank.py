@@ -22,6 +22,20 @@ def test_answers_and_mistakes_are_told_apart(drawn):
         for name, value in question.mistakes.items():
             mark = question.mark(value if question.form != "number" else decimals(value))
             assert (mark.correct, mark.readable, mark.mistake) == (False, True, name), question
+            assert question.mark(str(value)).mistake == name
+
+
+def test_every_way_of_typing_an_answer_is_marked_right(drawn):
+    for question in drawn[::5]:
+        answer = question.answer
+        if question.form == "number":
+            shown, rest = decimals(answer), decimals(1 - answer)
+            forms = [shown, shown.removeprefix("0"), shown.replace(".", ",")]
+            forms += [f"{decimals(100 * answer, 2)}%", f"1 - {rest}", f"1 \u2212 {rest}"]
+        else:
+            forms = [answer.upper(), answer.lower(), f" {answer.title()} "]
+        assert [form for form in forms if not question.mark(form).correct] == []
+        assert not question.mark("9**9**9").readable
 
 
 def test_there_are_many_questions_and_no_favourite_answer(drawn):
@@ -29,7 +43,7 @@ def test_there_are_many_questions_and_no_favourite_answer(drawn):
     assert len({question.solution for question in drawn}) >= 100
     first = drawn[0]
     answers = Counter(decimals(q.answer, 3) if q.form == "number" else q.answer for q in drawn)
-    fair = 0.15 if first.form == "number" else 1 / len(first.key.options)
+    fair = 0.08 if first.form == "number" else 1 / len(first.key.options)
     assert max(answers.values()) / len(drawn) < fair + 0.08
 
 
@@ -46,6 +60,15 @@ def test_five_choices_hold_the_answer_and_a_mistake_in_no_favourite_place(drawn)
             assert all(marks[letter].mistake == name for name, letter in form.mistakes.items())
             assert form.mistakes, form
     assert max(places.values()) / len(drawn) < 1 / len(places) + 0.13
+
+
+@pytest.mark.parametrize(
+    ("kind", "level"),
+    [("entropy", 1), ("accuracy-trap", 1), ("cp-table-choice", 1), ("route-record", 2)],
+)
+def test_no_letter_wins_where_there_is_little_room_on_one_side(kind, level):
+    letters = Counter(questions.draw(kind, seed, level).five_choice().answer for seed in range(300))
+    assert max(letters.values()) / 300 < 0.3
 
 
 def test_the_text_is_complete_and_prints_anywhere(drawn):

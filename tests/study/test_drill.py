@@ -37,11 +37,12 @@ def test_a_hint_halves_the_score_and_giving_up_is_a_miss(scores):
 
 def test_the_checks_are_marked_in_place():
     drill = tl.practice("checks")
-    for typed in ["0", "0.18", "4/7", "n"]:
+    for typed in ["0", "0.18", "4/7", "n", "1/4", "p"]:
         assert drill.answer(typed).correct
         drill.next()
     assert drill.answer("0").correct and not drill.has_next
     assert tl.practice("c2").answer("18%").correct
+    assert tl.practice("C4b").answer("25%").correct
 
 
 def test_a_question_of_your_own():

@@ -13,6 +13,8 @@ from treelab.questions.marking import Mistake
 from treelab.questions.question import Question, fixed
 from treelab.questions.registry import find
 
+CHECKS = ("C1", "C2", "C3", "C4", "C4b", "C4c", "C5")
+
 
 def check(name: str) -> Question:
     """One of "C1" to "C5". "C4b" asks for C4's threshold, and "C4c" is a case that answers P.
@@ -20,10 +22,9 @@ def check(name: str) -> Question:
     >>> check("C3").mark("4/7")
     Correct.
     """
-    known = {name.lower(): question for name, question in _checks().items()}
-    if str(name).lower() not in known:
-        inputs.one_of(name, "name", _checks())
-    return known[str(name).lower()]
+    name = str(name).capitalize()
+    inputs.one_of(name, "name", CHECKS)
+    return _checks()[name]
 
 
 def _asked(name: str, like: str, prompt: str, working: Working, **numbers: Any) -> Question:
@@ -59,8 +60,8 @@ def _checks() -> dict[str, Question]:
 
     def decision(name: str, p: Fraction) -> Question:
         prompt = (
-            f"{costs} The probability of P is {float(p):.2f}. Which call "
-            "has the lower expected cost?"
+            f"{costs} The probability of P is {float(p):.2f}. "
+            "Which call has the lower expected cost?"
         )
         return _asked(name, "cost-decision", prompt, explain.decide(p, c4), p=p)
 
@@ -68,8 +69,8 @@ def _checks() -> dict[str, Question]:
         _asked(
             "C1",
             "gini-gain",
-            "A node with (N, P) = (80, 20) splits into (40, 10) and (40, "
-            "10). What is the Gini gain?",
+            "A node with (N, P) = (80, 20) splits into (40, 10) and (40, 10). "
+            "What is the Gini gain?",
             explain.gain(halves),
             children=halves,
             before=Fraction(8, 25),

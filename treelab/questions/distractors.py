@@ -29,24 +29,25 @@ def five(
     rng.shuffle(decoys)
     places = max(4, 1 - math.floor(math.log10(abs(answer) or 1)))
     gap = 2 * max(tolerance, 10**-places)
-    pool: dict[float, Any] = {}
+    pool = [float(answer)]
+    sides: tuple[list[Any], list[Any]] = [], []  # below the answer, and above it
 
     def offer(value: Any, spacing: float = 0) -> None:
         size = float(value)
         room = max(gap, spacing * min(abs(size), abs(1 - size)))
         if all(abs(size - other) > room for other in pool):
-            pool[size] = value
+            pool.append(size)
+            sides[value > answer].append(value)
 
-    for value in [answer, *_disguised(answer, named, rng), *decoys]:
+    for value in [*_disguised(answer, named, rng), *decoys]:
         offer(value)
     if len(pool) < 5 or not decoys:
         for value in _fillers(answer, named, gap, places, rng):
-            offer(value, SPACING)
-            lower = sum(size < float(answer) for size in pool)
-            if min(lower, len(pool) - lower - 1) >= 4 or len(pool) > 20:
+            if len(sides[value > answer]) < 4:
+                offer(value, SPACING)
+            if min(map(len, sides)) >= 4:
                 break
-    below = [value for value in pool.values() if value < answer]
-    above = [value for value in pool.values() if value > answer]
+    below, above = sides
     sets = [below[:place] + above[: 4 - place] for place in range(5)]
     sets = [wrong for wrong in sets if len(wrong) == 4]
     sets = [wrong for wrong in sets if set(wrong) & set(named)] or sets
@@ -78,7 +79,8 @@ def _fillers(answer: Any, named: list[Any], gap: float, places: int, rng: Random
     centres = [float(value) for value in [answer, *named]]
     for attempt in range(TRIES):
         centre = rng.choice(centres)
-        spread = max(abs(centre) / 2, least) * (1 + attempt / 15)
+        # A probability near 1 has as little room above it as one near 0 has below.
+        spread = max(min(abs(centre), abs(ceiling - centre)) / 2, least) * (1 + attempt / 15)
         value = Fraction(centre + rng.uniform(-spread, spread))
         if step and (attempt < TRIES / 2 or is_count):
             value = round(value / step) * step

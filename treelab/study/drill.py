@@ -5,17 +5,16 @@ from random import Random
 from typing import Any
 
 from treelab import questions
-from treelab.explain.markup import result
 from treelab.hand import inputs
 from treelab.questions import Mark, Question
+from treelab.questions.bank.common import result
+from treelab.questions.checks import CHECKS
 from treelab.questions.question import Markdown
 from treelab.study import history, schedule, syllabus
 from treelab.study.history import Attempt
 from treelab.study.mastery import mastery, outstanding
 from treelab.study.showing import Interactive
 from treelab.study.writing import WrittenDrill
-
-CHECKS = ("C1", "C2", "C3", "C4", "C5")
 
 
 class Drill(Interactive):
@@ -148,7 +147,7 @@ def practice(
     """Practise, with each answer marked and each known mistake named.
 
     `what` is a kind ("cost-threshold"), a topic ("pruning"), a lesson (4, or its notebook's
-    name), an exam ("srm"), "concepts", your "mistakes", "C1" to "C5" or all five "checks", a
+    name), an exam ("srm"), "concepts", your "mistakes", "C1" to "C5" or all the "checks", a
     question of your own, or a list of these. "written" gives Exam PA-style tasks.
 
     Without a `seed`, weak topics and past mistakes come up more often. With one, everybody gets
@@ -172,9 +171,9 @@ def practice(
             if len(wanted) > 1:
                 raise ValueError(f"Written tasks are self-marked, so practise {name!r} by itself.")
             return WrittenDrill(name.lower(), seed)
-        elif name.upper() in (*CHECKS, "CHECKS"):
+        elif checks := [id for id in CHECKS if name.capitalize() in (id, "Checks")]:
             title = "Check your understanding"
-            fixed += [questions.check(id) for id in CHECKS if name.upper() in (id, "CHECKS")]
+            fixed += map(questions.check, checks)
         else:
             title, found = _mistakes() if name.lower() == "mistakes" else syllabus.select(name)
             kinds += found

@@ -99,12 +99,11 @@ def select(name: str) -> tuple[str, list[str]]:
     if name in BLUEPRINTS:
         return f"{BLUEPRINTS[name].title} topics", BLUEPRINTS[name].kinds()
     if name == "concepts":
-        return "which statements are true?", list(filter(is_concept, by_hand))
+        return "true and false statements", list(filter(is_concept, by_hand))
     if name == "all":
         return "all topics", by_hand
-    if (lesson := re.fullmatch(r"(\d\d?)(_\w+)?(\.ipynb)?", name)) and int(
-        lesson[1]
-    ) <= LAST_LESSON:
+    lesson = re.fullmatch(r"(\d\d?)(_\w+)?(\.ipynb)?", name)
+    if lesson and int(lesson[1]) <= LAST_LESSON:
         return _lesson(lesson[1].zfill(2), by_hand)
     known = [*questions.TOPICS, *BLUEPRINTS, "concepts", "mistakes", "written", *questions.kinds()]
     close = difflib.get_close_matches(name[:100], known)

@@ -4,9 +4,10 @@ from fractions import Fraction
 from random import Random
 
 from treelab.explain import Working
-from treelab.explain.markup import factor, number, result
+from treelab.explain.markup import factor, number
 from treelab.hand.regression import leaf_mean
 from treelab.questions.bank import common
+from treelab.questions.bank.common import result
 from treelab.questions.bank.ensembles import EnsembleKind
 from treelab.questions.bank.trees import CUTS
 from treelab.questions.kind import mistake, require

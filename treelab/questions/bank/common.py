@@ -6,7 +6,7 @@ from fractions import Fraction
 from random import Random
 from typing import Any
 
-from treelab.explain import Working
+from treelab.explain import Working, markup
 from treelab.explain.markup import number
 from treelab.questions.kind import require
 
@@ -22,6 +22,16 @@ BANDS = ("low", "medium", "high")
 THREE_CLASSES = "Each claim's severity is low, medium or high."
 ROUND_TOTALS = (20, 25, 40, 50, 60, 80, 100, 200)
 LOGS = {2: "base-2 logarithms", math.e: "natural logarithms"}
+
+
+def result(value: Any) -> str:
+    r"""LaTeX for an answer. A short decimal stands alone: nobody writes a cost as 143/50.
+
+    >>> result(Fraction(143, 50)), result(Fraction(1, 75))
+    ('2.86', '\\frac{1}{75} = 0.0133')
+    """
+    is_short = isinstance(value, Fraction) and 10**4 % value.denominator == 0
+    return number(value) if is_short else markup.result(value)
 
 
 def table(header: Sequence[Any], rows: Iterable[Sequence[Any]]) -> str:

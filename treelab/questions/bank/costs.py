@@ -5,10 +5,11 @@ from random import Random
 
 from treelab import explain
 from treelab.explain import Working
-from treelab.explain.markup import number, result
+from treelab.explain.markup import number
 from treelab.hand.costs import Costs
 from treelab.hand.decisions import decide, threshold
 from treelab.questions.bank import common
+from treelab.questions.bank.common import result
 from treelab.questions.kind import Kind, mistake, require
 
 SWAPPED = (

@@ -6,8 +6,9 @@ from random import Random
 
 import treelab as tl
 from treelab.explain import Working
-from treelab.explain.markup import ratio, result
+from treelab.explain.markup import ratio
 from treelab.questions.bank import common
+from treelab.questions.bank.common import result
 from treelab.questions.bank.trees import block
 from treelab.questions.kind import Kind, mistake, require
 
@@ -29,9 +30,9 @@ class CpTableKind(Kind):
         savings = sorted(rng.sample(range(4, 12), steps - 3) + rng.sample(range(12, 40), 3))[::-1]
         self.cp = [*(saving / self.root for saving in savings), 0.01]
         self.splits, self.errors, self.held_out = [0], [self.root], [self.root]
-        optimism, turn = 0, rng.randint(3, steps - 1)
+        optimism, turn = 0, rng.randint(2, steps - 1)
         for step, saving in enumerate(savings, 1):
-            extra = rng.randint(1, 2 if step < 3 else 3)
+            extra = rng.randint(1, 3 if step < 3 else 4)
             optimism += round(
                 saving * extra * rng.uniform(*((1.05, 1.6) if step > turn else (0.1, 0.9)))
             )
@@ -68,22 +69,18 @@ class CpTableChoice(CpTableKind):
         self.limit = self.xerror[self.least] + self.xstd[self.least]
         require(all(abs(xerror - self.limit) > 0.001 for xerror in self.xerror))
         self.simplest = next(row for row, xerror in enumerate(self.xerror) if xerror <= self.limit)
-        require(0 < self.simplest < self.least)
+        require(level == 1 or 0 < self.simplest < self.least)
         self.row = self.least if level == 1 else self.simplest
         self.decoys = [splits + more for splits in self.splits for more in (0, 1)][1:]
 
     def prompt(self) -> str:
-        rule = (
-            "with the least cross-validated error"
-            if self.level == 1
-            else "that the one-standard-error rule chooses"
+        if self.level == 1:
+            least = "the tree with the least cross-validated error"
+            return f"{self.story()}How many leaves are in {least}?"
+        return (
+            f"{self.story()}The one-standard-error rule chooses the smallest tree whose xerror is "
+            "at most the least xerror plus that row's xstd. How many leaves are in that tree?"
         )
-        if self.level == 2:
-            rule += (
-                ", which is the smallest whose xerror is within one xstd of the least "
-                "xerror (using that row's xstd)"
-            )
-        return f"{self.story()}How many leaves are in the tree {rule}?"
 
     def solve(self) -> int:
         return self.splits[self.row] + 1
@@ -107,8 +104,8 @@ class CpTableChoice(CpTableKind):
         return self.solve() - 1
 
     @mistake(
-        "That tree has the least xerror. The 1-SE rule takes the smallest "
-        "tree that is nearly as good."
+        "That tree has the least xerror. "
+        "The 1-SE rule takes the smallest tree that is nearly as good."
     )
     def minimum_for_one_se(self) -> int | None:
         return self.splits[self.least] + 1 if self.level > 1 else None

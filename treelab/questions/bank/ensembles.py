@@ -6,9 +6,10 @@ from random import Random
 
 from treelab import explain
 from treelab.explain import Working
-from treelab.explain.markup import number, ratio, result
+from treelab.explain.markup import number, ratio
 from treelab.hand.regression import leaf_mean
 from treelab.questions.bank import common
+from treelab.questions.bank.common import result
 from treelab.questions.kind import Kind, mistake, require
 
 
@@ -98,8 +99,8 @@ class OutOfBagPrediction(EnsembleKind):
         wanted = f"What is the out-of-bag prediction for policy {self.row}?"
         if self.actual:
             wanted = (
-                f"Policy {self.row} really cost {self.actual}. What is its "
-                "squared out-of-bag error?"
+                f"Policy {self.row} really cost {self.actual}. "
+                "What is its squared out-of-bag error?"
             )
         return f"Regression trees for claim cost are bagged on {self.rows} policies.{bag}{wanted}"
 
@@ -175,8 +176,8 @@ class OutOfBagCount(EnsembleKind):
         return self.trees * (1 - 1 / self.rows)
 
     @mistake(
-        "A third is only a rule of thumb for large samples. Use (1 - "
-        "1/n) to the power of the draws."
+        "A third is only a rule of thumb for large samples. "
+        "Use (1 - 1/n) to the power of the draws."
     )
     def one_third_assumed(self) -> float:
         return self.trees / 3

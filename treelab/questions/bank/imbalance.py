@@ -6,17 +6,18 @@ from typing import Any
 
 from treelab import explain
 from treelab.explain import Working
-from treelab.explain.markup import number, ratio, result
+from treelab.explain.markup import number, ratio
 from treelab.formulas import reweighted
 from treelab.hand.impurity import entropy, gain, gini
 from treelab.hand.measures import measure, pooled
 from treelab.questions.bank import common
+from treelab.questions.bank.common import result
 from treelab.questions.kind import Kind, mistake, require
 
 UNWEIGHTED = (
     "You left out the class weights. Multiply each count by its weight before anything else."
 )
-WRONG_CLASS = "You put the weight on the wrong class. It multiplies the count of P."
+WRONG_CLASS = "You swapped the weights. Multiply each class's count by that class's own weight."
 
 
 class ImbalanceKind(Kind):

@@ -7,14 +7,20 @@ from random import Random
 from treelab import explain
 from treelab.explain import Working
 from treelab.explain.impurity import bracket
-from treelab.explain.markup import decimals, number, ratio, result
+from treelab.explain.markup import decimals, number, ratio
 from treelab.explain.measures import quotient
 from treelab.hand.impurity import entropy, error_rate, gini
 from treelab.hand.measures import deviance, pooled
 from treelab.questions.bank import common
+from treelab.questions.bank.common import result
 from treelab.questions.kind import Kind, mistake, require
 
 GINI = r"$G = 1 - \sum_k p_k^2$"
+WRONG_BASE = (
+    "You mixed up natural and base-2 logarithms. Entropy in bits is entropy in nats "
+    "divided by ln 2 = 0.6931; check which one the question asks for."
+)
+BASE_TEN = "The calculator's log key is base 10. Use ln, and divide by ln 2 if you need bits."
 
 
 class NodeKind(Kind):
@@ -83,14 +89,11 @@ class NodeEntropy(NodeKind):
     def working(self) -> Working:
         return explain.entropy(common.labelled(self.counts), base=self.base)
 
-    @mistake(
-        "You mixed up natural and base-2 logarithms. Entropy in bits is entropy in nats "
-        "divided by ln 2 = 0.6931; check which one the question asks for."
-    )
+    @mistake(WRONG_BASE)
     def wrong_log_base(self) -> float:
         return entropy(self.counts, base=math.e if self.base == 2 else 2)
 
-    @mistake("The calculator's log key is base 10. Use ln, and divide by ln 2 if you need bits.")
+    @mistake(BASE_TEN)
     def base_ten(self) -> float:
         return entropy(self.counts, base=10)
 

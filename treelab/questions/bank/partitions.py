@@ -13,8 +13,8 @@ from treelab.questions.marking import Mistake
 NAMES = ("age", "mileage")
 BANDS = 3  # two possible cuts on each axis
 SLIPS = {
-    "axes-swapped": "You exchanged the predictors: a cut on age is upright, one on mileage level.",
-    "sides-swapped": "Your map is back to front. Where a < test holds is to the left, or below.",
+    "axes-swapped": "You exchanged the predictors: age runs across the map, and mileage up it.",
+    "sides-swapped": "You read the map back to front. A < test holds left of its cut, or below it.",
     "leaves-swapped": "Two neighbouring leaves are exchanged. Check each against its own test.",
 }
 
@@ -164,9 +164,9 @@ class TreeToPartition(PartitionKind):
             common.series(f"`{b}`" for b in bands) for bands in (self.bands(0), self.bands(1)[::-1])
         )
         return (
-            "A regression tree predicts claim cost, in "
-            f"thousands.\n\n`{self.written(self.plan)}`\n\n"
-            f"Each option is a map of predictions, written row by row from the top. Its rows are "
+            "A regression tree predicts claim cost, in thousands."
+            f"\n\n`{self.written(self.plan)}`\n\n"
+            "Each option is a map of predictions, written row by row from the top. Its rows are "
             f"{down}. Its columns are {across}. Which map is this tree's?"
         )
 

@@ -5,8 +5,9 @@ from itertools import pairwise
 from random import Random
 
 from treelab.explain import Working
-from treelab.explain.markup import number, ratio, result
+from treelab.explain.markup import number, ratio
 from treelab.questions.bank import common
+from treelab.questions.bank.common import result
 from treelab.questions.kind import Kind, mistake, require
 
 SCORE = r"$\text{RSS} + \alpha \times \text{leaves}$"
@@ -20,7 +21,7 @@ class SequenceKind(Kind):
     def draw(self, rng: Random, level: int) -> None:
         sizes = [1]
         for _ in range(4 + level):
-            sizes.append(sizes[-1] + rng.randint(1, 3))
+            sizes.append(sizes[-1] + rng.randint(1, 4))
         # Each extra leaf saves less than the one before, as weakest-link pruning guarantees.
         self.savings = sorted(rng.sample(range(4, 120, 4), len(sizes) - 1), reverse=True)
         self.rss = {1: 2500 if level == 3 else rng.randrange(1500, 2500, 50)}
@@ -155,7 +156,7 @@ class AlphaToPrune(SequenceKind):
 class CpAndAlpha(Kind):
     id = "cp-and-alpha"
     topic, lesson = "pruning", "08_pruning"
-    hint = "Find the root's risk first: it gets wrong every row outside its larger class."
+    hint = "cp is alpha as a share of the root's risk, so find R for the root as a single leaf."
 
     def draw(self, rng: Random, level: int) -> None:
         self.counts = common.draw_rare(rng, rng.choice((200, 400, 500, 800)))

@@ -19,8 +19,8 @@ FITTED = (
     "with no priors, losses or weights."
 )
 LAYOUT = (
-    "A line gives the rows, how many of them the label gets wrong, the "
-    "label, then P(No) and P(Yes)."
+    "A line gives the rows, how many of them the label gets wrong, the label, "
+    "then P(No) and P(Yes)."
 )
 
 
@@ -62,7 +62,8 @@ class RouteRecord(ReadingKind):
             self.leaf = self.tree.route(self.record)
             self.nudged = self.tree.route({**{k: v - 0.5 for k, v in numbers.items()}, **region})
             if (self.nudged != self.leaf) == (level == 3) and self.tree.depth[self.leaf] > 1:
-                self.decoys = [self.share(leaf) for leaf in self.tree.leaves()]
+                shares = [self.share(leaf) for leaf in self.tree.leaves()]
+                self.decoys = [*shares, *(1 - share for share in shares)]
                 return
         require(False)
 
@@ -111,7 +112,6 @@ class RpartRoute(RouteRecord):
     def draw(self, rng: Random, level: int) -> None:
         self.draw_printout(rng, 4 if level == 1 else 5)
         self.draw_record(rng, level, regions=False)
-        self.decoys = [*self.decoys, *(1 - share for share in self.decoys)]
 
     def prompt(self) -> str:
         return (
@@ -243,10 +243,9 @@ class Importance(Kind):
             {"Node": range(1, len(self.names) + 1), "Split on": self.names, **sizes}
         )
         return (
-            f"These are all the splits of a tree for lapses.{splits}A "
-            "predictor's importance is the "
-            "total impurity that its splits remove, with no credit for surrogate splits. Scaled so "
-            f"that the importances sum to 1, what is that of {self.name}?"
+            f"These are all the splits of a tree for lapses.{splits}A predictor's importance is "
+            "the total impurity that its splits remove, with no credit for surrogate splits. "
+            f"With the importances scaled to sum to 1, what is that of {self.name}?"
         )
 
     def own(self, amounts: list[Any]) -> list[Any]:
@@ -265,10 +264,7 @@ class Importance(Kind):
         steps = [("Rows times gain", common.series(self.removed))] if self.per_row else []
         steps += [
             (f"Splits on {self.name}", f"They remove {common.series(own)}."),
-            (
-                "Share of the total",
-                f"${quotient(sum(own), sum(self.removed))}$",
-            ),
+            ("Share of the total", f"${quotient(sum(own), sum(self.removed))}$"),
         ]
         return Working("Importance", steps, self.solve())
 

@@ -4,9 +4,10 @@ from fractions import Fraction
 from random import Random
 
 from treelab.explain import Working
-from treelab.explain.markup import number, result
+from treelab.explain.markup import number
 from treelab.hand.costs import Costs
 from treelab.questions.bank import common
+from treelab.questions.bank.common import result
 from treelab.questions.bank.trees import TreeKind
 from treelab.questions.kind import mistake, require
 
@@ -237,10 +238,10 @@ class ValidationPruning(PruningKind):
             ["Leaf", "N", "P"], [[leaf, *held] for leaf, held in sorted(self.held.items())]
         )
         return (
-            f"{self.setting} This tree shows training counts. "
-            f"{self.outline()}These validation rows "
-            f"reach its leaves.{held}Working upwards, a branch becomes a leaf whenever that does "
-            "not raise the number of validation errors. Every leaf predicts its training majority. "
+            f"{self.setting} This tree shows training counts. {self.outline()}"
+            f"These validation rows reach its leaves.{held}"
+            "Working upwards, a branch becomes a leaf whenever that does not raise the number of "
+            "validation errors. Every leaf predicts its training majority. "
             "How many validation errors does the pruned tree make?"
         )
 

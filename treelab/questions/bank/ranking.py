@@ -5,10 +5,11 @@ from random import Random
 
 from treelab import explain
 from treelab.explain import Working
-from treelab.explain.markup import number, result
+from treelab.explain.markup import number
 from treelab.explain.measures import quotient
 from treelab.hand.measures import auc, lift, measure, pooled
 from treelab.questions.bank import common
+from treelab.questions.bank.common import result
 from treelab.questions.bank.evaluation import ALSO, EvaluationKind, other_measures
 from treelab.questions.kind import mistake, require
 from treelab.questions.marking import Mistake

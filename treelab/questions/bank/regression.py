@@ -7,9 +7,10 @@ from statistics import median
 
 from treelab import explain
 from treelab.explain import Working
-from treelab.explain.markup import number, result
+from treelab.explain.markup import number
 from treelab.hand.regression import leaf_mean, poisson_deviance, poisson_rate, rss
 from treelab.questions.bank import common
+from treelab.questions.bank.common import result
 from treelab.questions.kind import Kind, mistake, require
 
 
@@ -99,12 +100,17 @@ class SplitRss(ClaimsKind):
         return self.asked(self.after)
 
     def working(self) -> Working:
-        root = ("Before the split", explain.rss(self.sizes).steps[1].body)
+        # The overall mean is seldom round, so the shortcut is kinder than seven deviations.
+        squares, total, rows = sum(y * y for y in self.sizes), sum(self.sizes), len(self.sizes)
+        shortcut = rf"\sum y^2 - (\sum y)^2 / n = {squares} - {total}^2 / {rows}"
+        root = ("Before the split", f"${shortcut} = {result(self.before)}$")
         fall = f"${number(self.before)} - {number(self.after)} = {result(self.solve())}$"
         after = [root, ("Reduction", fall)] if self.fall else []
         return common.extended(explain.rss(*self.sides), after=after)
 
-    @mistake("That is the RSS before the split. Measure each claim from its own leaf's mean.")
+    @mistake(
+        "That is the RSS before the split. After it, measure each claim from its own leaf's mean."
+    )
     def overall_mean(self) -> Fraction:
         return self.before
 

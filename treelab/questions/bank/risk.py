@@ -94,7 +94,7 @@ class CostReduction(RiskKind):
         self.one_child = level == 3
         self.before = int(risk(self.parent, self.costs))
         self.saving = int(cost_reduction(self.children, self.costs))
-        require(self.saving or rng.random() < 0.06)  # now and then, a split that saves nothing
+        require(self.saving or rng.random() < 0.04)  # now and then, a split that saves nothing
 
     def prompt(self) -> str:
         split = f"A node is split in two.{common.counts_table('Child', self.children)}"

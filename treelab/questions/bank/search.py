@@ -7,9 +7,10 @@ from typing import Any
 
 from treelab.explain import Working
 from treelab.explain.impurity import bracket
-from treelab.explain.markup import number, result
+from treelab.explain.markup import number
 from treelab.hand.regression import rss
 from treelab.questions.bank import common, splits
+from treelab.questions.bank.common import result
 from treelab.questions.kind import Kind, mistake, require
 
 MIDWAY = "Cuts lie midway between neighbouring ages."
@@ -58,9 +59,9 @@ class BestCut(CutKind):
 
     def prompt(self) -> str:
         return (
-            f"{self.setting} The table gives each customer's age.{self.table}A tree makes one "
-            f"split, `age < c`, by {splits.named(self.criterion)} with the children weighted "
-            f"by size. {MIDWAY} What is c?"
+            f"{self.setting} The table gives the customer's age in each case.{self.table}"
+            f"A tree makes one split, `age < c`, by {splits.named(self.criterion)} with the "
+            f"children weighted by size. {MIDWAY} What is c?"
         )
 
     def solve(self) -> Fraction:
@@ -97,9 +98,9 @@ class BestRegressionCut(CutKind):
 
     def prompt(self) -> str:
         return (
-            "The table gives each driver's age, and their claim in "
-            f"thousands.{self.table}A regression "
-            f"tree makes one split, `age < c`, to minimise the RSS. {MIDWAY} What is c?"
+            f"The table gives each driver's age, and their claim in thousands.{self.table}"
+            "A regression tree makes one split, `age < c`, to minimise the RSS. "
+            f"{MIDWAY} What is c?"
         )
 
     def solve(self) -> Fraction:

@@ -9,10 +9,12 @@ from typing import Any
 from treelab import explain
 from treelab.explain import Working
 from treelab.explain.impurity import NAMES, bracket
-from treelab.explain.markup import number, ratio, result
+from treelab.explain.markup import decimals, number, ratio
 from treelab.hand import impurity as hand
 from treelab.hand.measures import pooled
 from treelab.questions.bank import common
+from treelab.questions.bank.common import result
+from treelab.questions.bank.impurity import BASE_TEN, WRONG_BASE
 from treelab.questions.kind import Kind, mistake, require
 
 SIZES = (
@@ -113,11 +115,11 @@ class InformationGain(GiniGain):
         self.base = 2 if level == 1 else rng.choice(list(common.LOGS))
         self.draw_split(rng, level, ways=3 if level == 3 else 2)
 
-    @mistake("You mixed up natural and base-2 logarithms. Bits are nats divided by ln 2 = 0.6931.")
+    @mistake(WRONG_BASE)
     def wrong_log_base(self) -> Any:
         return self.gain * math.log(2) if self.base == 2 else self.gain / math.log(2)
 
-    @mistake("The calculator's log key is base 10. Use ln, and divide by ln 2 if you need bits.")
+    @mistake(BASE_TEN)
     def base_ten(self) -> Any:
         return self.gain * math.log10(self.base)
 
@@ -183,7 +185,7 @@ class Improve(SplitKind):
         return self.rows * self.gain
 
     def working(self) -> Working:
-        line = rf"${self.rows} \times {number(self.gain)} = {result(self.solve())}$"
+        line = rf"${self.rows} \times {decimals(self.gain, 7)} \approx {decimals(self.solve())}$"
         gain = explain.gain(self.children, self.criterion, base=self.base)
         return Working(
             "rpart's improve", [*gain.steps[:-2], ("Rows times gain", line)], self.solve()

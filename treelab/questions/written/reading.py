@@ -143,12 +143,12 @@ def frequency(rng: Random) -> Task:
         "| Leaf | Policies | Exposure in years | Claims |\n|---|---|---|---|\n"
         + "\n".join(rows)
         + '\n\nYour assistant writes: "New customers are safer than renewals, with '
-        f"{decimals(Fraction(new_claims, new), 3)} claims a policy against "
+        f"{decimals(Fraction(new_claims, new), 3)} claims per policy against "
         f'{decimals(Fraction(old_claims, old), 3)}. Imported cars need a large surcharge."\n\n'
         "Assess both statements, and recommend a change to the tree."
     )
     answer = (
-        "Claims a policy ignores how long each policy was on risk. New customers were observed "
+        "Dividing by policies ignores how long each was on risk. New customers were observed "
         f"for {decimals(Fraction(new_years, new), 2)} years on average, and renewals for 0.90. "
         f"The annual rates are ${new_claims}/{new_years} = {rates[0]}$ and "
         f"${old_claims}/{old_years} = {rates[1]}$, so new customers are the riskier.\n\n"
