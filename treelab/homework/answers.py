@@ -52,7 +52,7 @@ class Script:
     shown_id: str = ""  # the ID whose questions the saved outputs show
     answers: dict[int, Answer] = field(default_factory=dict)  # a blank has empty text
     repeated: set[int] = field(default_factory=set)  # answered in more ways than one
-    variables: set[str] = field(default_factory=set)  # which tell a name p from the label P
+    variables: set[str] = field(default_factory=set, compare=False)  # to tell p from the label P
 
 
 def as_text(value: Any) -> str:

@@ -1,7 +1,7 @@
 """The frozen key: every variant of every question, with all that marking and feedback need."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -114,7 +114,7 @@ def heading(number: int, points: float) -> str:
 
 
 def _variant_data(variant: Variant) -> dict[str, Any]:
-    return {**asdict(variant), "key": variant.key.to_data()}
+    return {**vars(variant), "key": variant.key.to_data()}
 
 
 def _item(data: dict[str, Any]) -> Item:

@@ -7,7 +7,7 @@ import zlib
 from typing import Any
 
 from treelab.homework.answers import GAVE, OPENED, as_text
-from treelab.homework.ids import normalise, pick, printable
+from treelab.homework.ids import normalise, pick
 from treelab.homework.key import Homework, heading
 from treelab.homework.scoring import questions
 from treelab.questions.marking import Reading, read
@@ -59,7 +59,7 @@ class Paper:
         for number, item in enumerate(items, 1):
             variant = item["variants"][pick(build, self.student_id, number, len(item["variants"]))]
             self._questions[number] = {**variant, "points": item["points"]}
-        print(OPENED.format(build=build, student_id=printable(self.student_id)))
+        print(OPENED.format(build=build, student_id=self.student_id))
         print("Check that ID now: a different one gets different questions.")
 
     def question(self, number: int) -> Markdown | None:
