@@ -96,9 +96,8 @@ def in_browser():
                 page.keyboard.press("ArrowLeft" if move % 2 else "ArrowRight")
                 page.wait_for_function(f"laps.length > {move}", polling=200)
             report(call, label, page.evaluate("laps"), budget)
-            print(
-                f"{'  of which CPU in the page, mean':<60}{(page_cpu(metrics) - before) / MOVES:7.0f}"
-            )
+            each = (page_cpu(metrics) - before) / MOVES
+            print(f"{'  of which CPU in the page, mean':<60}{each:7.0f}")
             lab.stop_kernels()
 
 

@@ -57,7 +57,7 @@ def test_the_server_wants_its_token(lab):
 def test_split_from_the_keyboard_alone(lab, explore, expect):
     explore("split()")
     expect(lab.headline).to_have_text("The criteria disagree. For A: Entropy. For B: Gini, Cost.")
-    lab.slider("B sends left: P").press("Home")
+    lab.slider("B left: P").press("Home")
     expect(lab.output.locator("svg text", has_text="B: (80, 0) and (10, 10)")).to_be_visible()
     expect(lab.headline).to_contain_text("No disagreement. For B: Gini, Entropy, Cost.")
     lab.button("Gini").focus()

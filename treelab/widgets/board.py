@@ -122,13 +122,13 @@ def _placed(box: Box, kind: str, content: str) -> str:
 
 
 def _typeset(text: Working | str) -> str:
-    """A browser never breaks a formula, so each is cut before its equals and plus signs."""
+    """A browser never breaks a formula, so each is cut before its =, + and - signs."""
 
     def in_pieces(match: re.Match[str]) -> str:
         if match[2] is None:
             return match[0]
         pieces = [""]
-        for piece in re.split(r" (?=[=+] )", match[2]):
+        for piece in re.split(r" (?<!= )(?=[=+-] )", match[2]):
             last = pieces[-1]
             if last and last.count("{") == last.count("}") and last.count("(") == last.count(")"):
                 pieces.append("{}")  # so that the sign is spaced as one between two terms

@@ -78,6 +78,8 @@ def cost_sliders(costs: Costs) -> dict[str, Any]:
     while not unit <= cheaper < 10 * unit:
         unit *= 10 if cheaper > unit else Fraction(1, 10)
     rungs = [max(unit, Fraction(1, 100)) * amount for amount in AMOUNTS]
+    dearer = max(costs.fp, costs.fn)
+    rungs += [dearer * times for times in (2, 5) if dearer * times > rungs[-1]]
     return {
         "fp": Ladder("False alarm cost", rungs, costs.fp),
         "fn": Ladder("Miss cost", rungs, costs.fn),

@@ -93,6 +93,7 @@ class DecisionExplorer(Explorer):
                 ax.axvspan(*span, color=look.tint(look.COLOURS[call], 0.14), lw=0, zorder=0)
             low, high = float(min(0, ends.min())), float(ends.max())
             ax.set(xlim=(0, reach), ylim=(low, high + 0.4 * (high - low)), ylabel="Expected cost")
+            parts.brief(ax)
             look.legend(ax, "upper center", ncols=2, borderaxespad=0, columnspacing=1)
 
         mark, key = (float(probability), float(adjusted)), (sample_prior, target_prior, costs)

@@ -17,9 +17,14 @@ from treelab.widgets.board import BARE, Box, Panel
 LEAF_HEIGHT = 40  # pixels that a leaf and its parent need to stay legible
 
 
+def room_for_leaves(box: Box) -> int:
+    """How many leaves an outline can show in `box`."""
+    return int(box[3] - 20) // LEAF_HEIGHT
+
+
 def tree(fitted: Any, box: Box, key: Any = None, **options: Any) -> Panel:
     """A tree as an outline, with as many branches as the box has room for."""
-    options.setdefault("max_leaves", int(box[3] - 20) // LEAF_HEIGHT)
+    options.setdefault("max_leaves", room_for_leaves(box))
 
     def draw(ax: Axes) -> None:
         plots.tree(fitted, layout="outline", ax=ax, **options)
@@ -52,6 +57,17 @@ def confusion(matrix: Confusion, box: Box) -> Panel:
 def retitle(ax: Axes, title: str, x: float = 0) -> None:
     """Replace a plot's title, keeping its look."""
     ax.set_title(title, loc="left", size=look.TEXT + 1, weight="bold", color=look.INK, x=x, y=1)
+
+
+def brief(ax: Axes) -> None:
+    """Write large costs up the side as 20k or 3M, to fit a narrow margin."""
+
+    def label(cost: float, _: Any) -> str:
+        units = [(1e9, "bn"), (1e6, "M"), (1e3, "k"), (1, "")]
+        unit, name = next((u for u in units if abs(cost) >= u[0]), units[-1])
+        return f"{cost / unit:g}{name}"
+
+    ax.yaxis.set_major_formatter(label)
 
 
 def outcome(matrix: Confusion, costs: Costs) -> str:

@@ -69,10 +69,10 @@ class SplitExplorer(Explorer):
         counts = {
             "n": controls.count("Parent: N", n, max(100, 2 * n), least=1),
             "p": controls.count("Parent: P", p, max(100, 2 * p), least=1),
-            "a_n": controls.count("A sends left: N", a[0][0], n),
-            "a_p": controls.count("A sends left: P", a[0][1], p),
-            "b_n": controls.count("B sends left: N", b[0][0], n),
-            "b_p": controls.count("B sends left: P", b[0][1], p),
+            "a_n": controls.count("A left: N", a[0][0], n),
+            "a_p": controls.count("A left: P", a[0][1], p),
+            "b_n": controls.count("B left: N", b[0][0], n),
+            "b_p": controls.count("B left: P", b[0][1], p),
         }
         view = {
             "criterion": controls.choice("Criterion", CRITERIA, criterion),
@@ -133,18 +133,19 @@ def _panel(name: str, children: Children, criterion: str, costs: Costs, reach: A
         if criterion == "cost":
             _cost_bars(ax, children, costs)
         else:
-            plots.impurity_curves(criteria=criterion, ax=ax)  # whole, whatever the split's reach
             plots.impurity_curves(children, criteria=criterion, ax=ax)
-            # The two splits share a scale, with room above for the legend.
-            peak = inputs.exact(min(reach, 0.5), "reach")
-            top = float(impurity.impurity([1 - peak, peak], criterion))
-            ax.set(xlabel="Share of P", xlim=(0, reach), ylim=(0, 1.35 * top))
-            key = ax.get_legend_handles_labels()[0][1:]
-            look.legend(ax, "upper left", key, handlelength=1, labelspacing=0.2, borderaxespad=0)
-        parts.retitle(ax, f"{name}: {' and '.join(map(bracket, children))}", x=-0.24)
+            # The plot fits its axes to one split. Here both share a scale, with room for a legend.
+            shares = [Fraction(k, 40) * inputs.exact(reach, "reach") for k in range(41)]
+            curve = np.array([(p, impurity.impurity([1 - p, p], criterion)) for p in shares], float)
+            next(line for line in ax.lines if line.get_gid() == criterion).set_data(*curve.T)
+            ax.set(xlabel="Share of P", xlim=(0, reach), ylim=(0, 1.35 * curve[:, 1].max()))
+            ax.set_xticks([0, reach / 2, reach])
+            look.legend(ax, "upper left", handlelength=1, labelspacing=0.2, borderaxespad=0)
+        parts.retitle(ax, f"{name}: {' and '.join(map(bracket, children))}", x=-0.3)
 
     key = str(children), criterion, costs if criterion == "cost" else reach
-    return Panel(f"Split {name}", (300 * (name == "B"), 0, 300, 330), draw, key)
+    box = (300 * (name == "B"), 0, 300, 330)
+    return Panel(f"Split {name}", box, draw, key, margins=(70, 30, 22, 46))
 
 
 def _cost_bars(ax: Axes, children: Children, costs: Costs) -> None:
@@ -159,6 +160,7 @@ def _cost_bars(ax: Axes, children: Children, costs: Costs) -> None:
         ax.bar_label(bars, list(map(look.amount, heights)), size=look.TEXT - 1, color=look.INK)
     ax.set_xticks(range(3), ["parent", "left", "right"])
     ax.margins(y=0.25)
+    parts.brief(ax)
     look.legend(ax, "upper center", ncols=2, handlelength=1, borderaxespad=0)
 
 

@@ -87,6 +87,7 @@ class ThresholdExplorer(Explorer):
         matrix = evaluation.confusion(self.truth, calls, **judged)
         cost = matrix.cost(costs)
         flagged = sum(tree.label(leaf) == positive for leaf in tree.leaves())
+        reach = parts.reach(max(threshold, decisions.threshold(costs), self.chance.max()))
 
         def roc(ax: Axes) -> None:
             plots.roc(self.truth, self.chance, ax=ax, **judged)
@@ -98,11 +99,12 @@ class ThresholdExplorer(Explorer):
             plots.cost_curve(self.truth, self.chance, costs, sample_weight=self.sizes, ax=ax)
             ax.set_xlabel("Threshold (upright line: from the costs)")
             ax.get_legend().remove()  # type: ignore[union-attr]
-            ax.set_ylim(top=1.12 * ax.get_ylim()[1])
+            ax.set(xlim=(0, reach), ylim=(None, 1.12 * ax.get_ylim()[1]))
+            parts.brief(ax)
             rules = [line for line in ax.lines if str(line.get_label()).startswith("flag")]
             rules.sort(key=lambda line: np.max(line.get_ydata()))
             for line, lift in zip(rules, (-12, 3), strict=True):  # apart, however close they are
-                place, name = (1, np.max(line.get_ydata())), str(line.get_label())
+                place, name = (reach, np.max(line.get_ydata())), str(line.get_label())
                 style: dict[str, Any] = {"ha": "right", "size": look.TEXT - 1, "color": look.INK}
                 ax.annotate(name, place, (0, lift), textcoords="offset points", **style)
 
@@ -119,7 +121,13 @@ class ThresholdExplorer(Explorer):
                 parts.tree(tree, (0, 0, 600, 280), tree.calls.tobytes()),
                 parts.confusion(matrix, (0, 280, 310, 220)),
                 Panel("ROC curve", (310, 280, 280, 220), roc, "fixed", point, (70, 30, 24, 46)),
-                Panel("Cost curve", (590, 280, 370, 220), curve, costs, (float(threshold), cost)),
+                Panel(
+                    "Cost curve",
+                    (590, 280, 370, 220),
+                    curve,
+                    (costs, reach),
+                    (float(threshold), cost),
+                ),
             ],
             [Note((600, 0, 360, 280), Working("On the held-out rows", steps))],
         )

@@ -20,6 +20,8 @@ from treelab.widgets import controls, data, parts
 from treelab.widgets.board import Note, Panel, Scene
 from treelab.widgets.explorer import Explorer
 
+TREE = (0, 0, 630, 500)
+
 
 def pruning(
     X: Any = None,
@@ -86,6 +88,9 @@ class PruningExplorer(Explorer):
         if "xerror" in row and np.isfinite(row.xerror + row.xstd):
             headline += f", cross-validated {rounded(row.xerror)} ± {rounded(row.xstd)}"
         weakest = _weakest(tree)
+        # A link inside a branch that there is no room to open is marked on that branch.
+        drawn = {card.node for card in cards.cards(tree, parts.room_for_leaves(TREE))}
+        lit = [max(drawn.intersection(tree.path(node))) for node in weakest]
 
         def curve(ax: Axes) -> None:
             plots.pruning_curve(self.table, ax=ax)
@@ -104,10 +109,10 @@ class PruningExplorer(Explorer):
         return Scene(
             f"{headline}, relative to the root.",
             [
-                parts.tree(tree, (0, 0, 630, 500), highlight=weakest, numbers=True),
+                parts.tree(tree, TREE, highlight=lit, numbers=True),
                 Panel("Pruning curve", (630, 0, 330, 270), curve, "fixed", mark),
             ],
-            [Note((630, 270, 330, 230), _working(tree, weakest))],
+            [Note((630, 270, 330, 230), _working(tree, weakest, lit))],
         )
 
 
@@ -119,7 +124,7 @@ def _weakest(tree: Any) -> list[int]:
     return [n for n in inner if alpha[n] == least and (not n or alpha[tree.parent[n]] != least)]
 
 
-def _working(tree: Any, weakest: list[int]) -> Working:
+def _working(tree: Any, weakest: list[int], lit: list[int]) -> Working:
     root = tree.avoidable_risk[0]
     if not weakest:
         return Working("Nothing is left to cut", [("The root", f"risk ${number(root)}$")])
@@ -134,4 +139,5 @@ def _working(tree: Any, weakest: list[int]) -> Working:
     ]
     if tied:
         steps.append(("Tied", f"{len(tied)} more, just as weak, will go with it."))
-    return Working(f"Weakest link: node {node}", steps)
+    where = f", below node {lit[0]}" * (lit[0] != node)
+    return Working(f"Weakest link: node {node}{where}", steps)
