@@ -54,7 +54,8 @@ def _score(item: Item, variant: Variant, script: Script) -> Scored:
         return Scored(item, variant, "", "blank", feedback="No answer was given.")
     mark = variant.key.mark(answer.text)
     # A label without its quotes is code that cannot run, but what it means is plain.
-    if answer.unsaved and (not mark.readable or answer.text in script.variables):
+    is_plain = mark.readable and "=" not in answer.text and answer.text not in script.variables
+    if answer.unsaved and not is_plain:
         return Scored(item, variant, answer.text, "unreadable", feedback=UNSAVED)
     verdict = "right" if mark.correct else "wrong" if mark.readable else "unreadable"
     share = 1 if mark.correct else item.partial.get(mark.mistake or "", 0)
