@@ -16,7 +16,8 @@ KEY = Key("number", "4/7", 0.0005, mistakes=(Mistake("odds", "4/3", "Those are o
 @pytest.mark.parametrize(
     "text",
     ["4/7", " 4 / 7 ", "0.5714", ".5714", "0,5714", "57.14%", "57,14 %", "1 - 3/7", "1 \u2212 3/7"]
-    + ["(4/3)/(1 + 4/3)", "2^2 \u00f7 7", "5.714E-1", "= 0.5714", "+.571", 4 / 7, Fraction(4, 7)],
+    + ["(4/3)/(1 + 4/3)", "2^2 \u00f7 7", "5.714E-1", "= 0.5714", "+.571", 4 / 7, Fraction(4, 7)]
+    + [read("4/7").shown, "p = 4/7 \u2248 0.5714"],
 )
 def test_every_way_to_write_the_answer(text):
     assert KEY.mark(text) == (True, True, None, "Correct.")
@@ -35,6 +36,7 @@ def test_every_way_to_write_the_answer(text):
         ("\u00a350", 50),
         ("0.25 bits", 0.25),
         (0, 0),
+        ("4/7 = 0.75", 0.75),
     ],
 )
 def test_numbers_are_read_exactly(text, value):
@@ -55,6 +57,8 @@ def test_a_comma_that_could_mean_either_counts_both_ways_and_says_so():
         "inf",
         float("nan"),
         "1j",
+        "p >= 0.5",
+        "4/7 =",
         "0x10",
         "1_0",
         "7//2",

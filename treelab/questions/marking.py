@@ -23,7 +23,8 @@ MAX_BITS = 1000  # size of any numerator or denominator on the way
 
 _WANTED = "Type a number, such as 0.5714, 4/7, 57.14% or 1 - 0.82."
 _SIGNS = str.maketrans("\u2212\u2013\u2014\u00d7\u00b7\u00f7\u2044\u2215", "---*.///")
-_UNITS = re.compile(r"^[=\u2248]? ?[$\u00a3\u20ac]?| ?(bits?|nats?)$")
+_UNITS = re.compile(r"^ ?[$\u00a3\u20ac]?| ?(bits?|nats?)$")
+_WORKING = re.compile(r"^.*(?<![<>!=])[=\u2248]")  # in 4/7 = 0.5714, the answer comes last
 _NUMBER = re.compile(r"([\d.,]+)(?:e([+-]?\d+))?( ?%)?")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 _OPERATORS = {
@@ -211,7 +212,8 @@ def _bare(words: str) -> str:
 
 @lru_cache(maxsize=4096)  # in a class, many students type the same thing
 def _read_number(words: str) -> Reading:
-    words = _UNITS.sub("", " ".join(words.lower().translate(_SIGNS).split())).strip()
+    words = " ".join(words.lower().translate(_SIGNS).split())
+    words = _UNITS.sub("", _WORKING.sub("", words)).strip()
     value = _arithmetic(words, thousands=True)
     if re.search(r"(?<![\d.,])[1-9]\d{0,2},\d{3}(?![\d.,])", words):
         other = _arithmetic(words, thousands=False)

@@ -127,15 +127,10 @@ class BoostedPrediction(EnsembleKind):
         return self.start + self.rate * sum(self.leaves())
 
     def working(self) -> Working:
-        steps = [
-            (
-                f"Tree {k}",
-                f"${self.record[name]} < {cut}$ is {str(self.record[name] < cut).lower()}: {leaf}",
-            )
-            for k, ((name, cut, _, _), leaf) in enumerate(
-                zip(self.stumps, self.leaves(), strict=True), 1
-            )
-        ]
+        steps = []
+        for place, (name, cut, yes, no) in enumerate(self.stumps, 1):
+            outcome = f"true, so ${yes}$" if self.record[name] < cut else f"false, so ${no}$"
+            steps.append((f"Tree {place}", f"${self.record[name]} < {cut}$ is {outcome}."))
         total = rf"{self.start} + {number(self.rate)} \times {factor(sum(self.leaves()))}"
         steps.append(("Start plus shrunk sum", f"${total} = {number(self.solve())}$"))
         return Working("Boosted prediction", steps, self.solve())

@@ -28,6 +28,11 @@ CONFUSED_WITH = {
     "false positive rate": ["specificity", "precision", "recall"],
     "F1": ["precision", "recall", "accuracy"],
 }
+MEASURES = {  # by level
+    1: ["recall", "specificity", "precision"],
+    2: ["recall", "specificity", "precision", "false positive rate"],
+    3: ["precision", "false positive rate", "F1"],
+}
 
 
 def other_measures(name: str, cells: dict[str, int]) -> list[Mistake]:
@@ -53,7 +58,7 @@ class ConfusionMeasure(EvaluationKind):
     def draw(self, rng: Random, level: int) -> None:
         self.cells = {"tp": rng.randint(8, 80), "fp": rng.randint(5, 120), "fn": rng.randint(5, 60)}
         self.cells["tn"] = rng.choice((300, 400, 500)) - sum(self.cells.values())
-        self.name = rng.choice(list(CONFUSED_WITH)[slice(*((0, 3), (0, 4), (2, 5))[level - 1])])
+        self.name = rng.choice(MEASURES[level])
         self.calls_down = level > 1 and rng.random() < 0.5
         self.setting = common.setting(rng)
 

@@ -89,8 +89,8 @@ class Auc(RankedKind):
 
     def prompt(self) -> str:
         return (
-            f"{self.story}What is the area under the ROC curve, whose points "
-            "are joined by straight lines?"
+            f"{self.story}What is the area under the ROC curve, "
+            "whose points are joined by straight lines?"
         )
 
     def solve(self) -> Fraction:
@@ -134,8 +134,7 @@ class Lift(RankedKind):
     def prompt(self) -> str:
         return (
             f"{self.story}The {sum(self.chosen)} rows with the highest probabilities are reviewed. "
-            "What is the cumulative lift: their rate of P relative to the "
-            "rate in all the test rows?"
+            "What is the cumulative lift: their rate of P over the rate in all the test rows?"
         )
 
     def solve(self) -> Fraction:
