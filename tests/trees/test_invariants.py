@@ -86,8 +86,10 @@ def test_whole_weights_are_repeated_rows_and_zero_is_no_row(messy, seed):
     assert np.allclose(weighted.predict_proba(X.iloc[rows]), repeated.predict_proba(X.iloc[rows]))
 
 
-def test_thread_count(messy):
-    X, y = messy(0, 60_000)
+@pytest.mark.parametrize("n_classes", [2, 3])
+def test_thread_count(messy, n_classes):
+    X, y = messy(0, 60_000, n_classes)
+    X["band"] = X["count"].map({0: "p", 1: "q", 2: "r", 3: "p"}).shift(1)
     one, three = (tl.TreeClassifier(n_jobs=n, cp="min", cv=2).fit(X, y) for n in (1, 3))
     assert one.rules() == three.rules()
     assert one.cp_table_.equals(three.cp_table_)

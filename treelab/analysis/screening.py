@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from treelab.estimators.classifier import TreeClassifier
-from treelab.growing.search import MOST_LEVELS
+from treelab.growing.levels import MOST_LEVELS
 
 FEWEST_ROWS = 20  # in fewer, it is no surprise that every value differs
 SAMPLE = 5000  # rows of each class that are enough to spot a column that gives the outcome away

@@ -41,6 +41,11 @@ def inlined(function: Function) -> Function:
     return register_jitable(forceinline=True, **OPTIONS)(function)
 
 
+def shared(function: Any) -> Any:
+    """As `inlined`, but compiled once. numba compiles the others for each kind of caller."""
+    return numba.njit(forceinline=True, **OPTIONS)(function)
+
+
 def compiled(function: Any) -> Any:
     """A compiled copy of `function` that other threads can run alongside."""
     copy = FunctionType(function.__code__, function.__globals__, function.__name__)

@@ -49,10 +49,12 @@ def given_columns(X: Any) -> Given:
     if not X.columns.is_unique:
         repeated = listing(X.columns[X.columns.duplicated()].unique())
         raise ValueError(f"X has more than one column named {repeated}. Rename or drop one.")
-    dtypes = set(X.dtypes)
-    if len(dtypes) == 1 and dtypes <= {np.dtype(float), np.dtype(int)} and X.size < 10**6:
-        return Given(list(X.columns), list(X.to_numpy().T))  # a Series for each would cost more
-    return Given(list(X.columns), [column.values for _, column in X.items()])
+    names = X.columns.tolist()
+    if X.size < 10**5 and set(X.dtypes.values) <= {np.dtype(float), np.dtype(int)}:
+        return Given(names, list(X.to_numpy().T))  # a Series for each would cost more
+    if X.attrs:
+        X = pd.DataFrame(X, copy=False)  # or pandas would copy the notes for every column
+    return Given(names, [column.values for _, column in X.items()])
 
 
 def learn_columns(given: Given, kept: Array | None = None) -> Table:
@@ -118,8 +120,9 @@ def _factorized(data: Any) -> tuple[Array, list[Any]]:
         places, found = pd.factorize(data)
         return places, found.tolist()
     places, levels = data.codes.astype(np.int64), data.categories.tolist()
-    is_used = np.bincount(places + 1, minlength=len(levels) + 1)[1:] > 0
-    if is_used.all():
+    is_used = np.zeros(len(levels) + 1, bool)
+    is_used[places] = True
+    if is_used[:-1].all():
         return places, levels
     return _factorized(data.remove_unused_categories())
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from treelab.growing.compiler import callable_when_compiled, compiled, inlined
+from treelab.growing.compiler import compiled, inlined, shared
 from treelab.tree.splits import Array
 
 ROW_BITS, CLASS_BITS = 26, 10
@@ -22,7 +22,7 @@ RANK = np.int64(-1 << RANK_SHIFT)  # numba would compile a function again for ea
 MISSING = MOST_ROWS - 1  # the rank of a gap, above every value
 LARGEST = np.iinfo(np.int64).max
 STRIDE = 32
-FORWARD, BACK = np.int64(1), np.int64(-1)
+FIRST, FORWARD, BACK = np.int64(0), np.int64(1), np.int64(-1)
 
 
 @inlined
@@ -31,7 +31,7 @@ def class_of(entry: int) -> int:
     return (entry & CLASS) >> ROW_BITS
 
 
-@inlined
+@shared
 def stretch(entries: Array, at: int, limit: int, step: Any, bits: Any) -> int:
     """Walk from `at` towards `limit`; return the first place that differs in `bits`."""
     entry = entries[at]
@@ -45,18 +45,22 @@ def stretch(entries: Array, at: int, limit: int, step: Any, bits: Any) -> int:
     return at
 
 
-@callable_when_compiled
-def sort_by(keys: Array, items: Array, count: int) -> None:
-    """Shell sort the first `count` items by key, then by item. numba's own sorts allocate."""
-    gap = count
+@shared
+def sort_by(keys: Array, items: Array, count: int) -> bool:
+    """Sort the first `count` items by key, then by item; return whether any moved.
+
+    It is a Shell sort, because numba's own sorts allocate.
+    """
+    gap, moved = count, False
     while gap > 1:
         gap = max(gap * 4 // 9, 1)
         for place in range(gap, count):
             key, item = keys[place], items[place]
             while place >= gap and (keys[place - gap], items[place - gap]) > (key, item):
                 keys[place], items[place] = keys[place - gap], items[place - gap]
-                place -= gap
+                place, moved = place - gap, True
             keys[place], items[place] = key, item
+    return moved
 
 
 def sort_column(
@@ -98,7 +102,7 @@ def _rank(
     spare: Array,
 ) -> None:
     rows, low = (1 << row_bits) - 1, (1 << low_bits) - 1
-    start = rank = untangled = 0
+    start, rank, untangled = FIRST, 0, 0
     while start < len(keys):
         first = keys[start]
         stop, is_gap = stretch(keys, start, len(keys), FORWARD, ~low), first | low == LARGEST
@@ -120,9 +124,9 @@ def _rank(
             rank = int(values[first & rows])
         last_class = (keys[stop - 1] & low) >> row_bits
         is_mixed = ((first & low) >> row_bits != last_class) | (last_class == varied)
-        shared = (rank << RANK_SHIFT) | (MIXED * is_mixed)
+        common = (rank << RANK_SHIFT) | (MIXED * is_mixed)
         for at in range(np.uint64(start), np.uint64(stop)):
-            keys[at] = shared | ((keys[at] & low) >> row_bits << ROW_BITS) | (keys[at] & rows)
+            keys[at] = common | ((keys[at] & low) >> row_bits << ROW_BITS) | (keys[at] & rows)
         start, rank = stop, rank + 1
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treelab.growing import divide, entries, search
+from treelab.growing import divide, entries, levels, search
 from treelab.growing.assemble import Grown, assemble
 from treelab.growing.criteria import CRITERIA, Task, gain_unit
 from treelab.growing.encoding import Table
@@ -64,10 +64,10 @@ def _checked(column: Column, values: Array, ordered: Array, n_classes: int) -> C
     if any(abs(values[ordered[end] & entries.ROW]) == np.inf for end in (0, n_present - 1)):
         raise ValueError(f"X column {column.name!r} holds infinity. Use a number or a gap (NaN).")
     n_levels = len(column.levels or ()) + has_gaps
-    if column.is_unordered and n_classes > 2 and n_levels > search.MOST_LEVELS:
+    if column.is_unordered and n_classes > 2 and n_levels > levels.MOST_LEVELS:
         raise ValueError(
             f"X column {column.name!r} has {n_levels} levels, counting gaps as one. With three or "
-            f"more classes every grouping is tried, so the limit is {search.MOST_LEVELS}. "
+            f"more classes every grouping is tried, so the limit is {levels.MOST_LEVELS}. "
             "Merge some levels, or make the column an ordered Categorical."
         )
     return replace(column, has_gaps=True) if has_gaps else column
@@ -101,8 +101,9 @@ def grow(data: Sorted, task: Task, limits: Limits, team: Team) -> Grown:
     n_rows, n_sums = table.shape[1], len(task.scale)
     is_unordered = np.array([column.is_unordered for column in columns])
     n_levels = 1 + max((len(c.levels or ()) for c in columns if c.is_unordered), default=0)
-    groupings = 2**n_levels if n_sums > 2 else 0
-    rooms = [search.make_room(n_rows, n_sums, n_levels) for _ in range(team.size)]
+    grouped = np.flatnonzero(is_unordered & (n_sums > 2))
+    groupings = len(grouped) * 2 ** min(n_levels, levels.MOST_LEVELS)
+    rooms = [levels.make_room(n_rows, n_sums, n_levels) for _ in range(team.size)]
     goes_left = np.empty(len(data.table.values[0]), np.uint8)
     found, spare = np.empty(n_rows if is_unordered.any() else 0, np.int64), np.empty(n_sums)
 
@@ -111,6 +112,9 @@ def grow(data: Sorted, task: Task, limits: Limits, team: Team) -> Grown:
         search.search_columns(
             task, table, is_unordered, goes_left, nodes, sums, cuts, room, member, members, stop
         )
+        if len(grouped):  # a loop of its own, so that it is compiled only for those who need it
+            own = grouped[grouped % members == member]
+            levels.search_groupings(task, table, own, nodes, sums, cuts, room, stop)
 
     nodes = np.zeros(1, divide.NODE)
     nodes["stop"] = n_rows
@@ -120,7 +124,8 @@ def grow(data: Sorted, task: Task, limits: Limits, team: Team) -> Grown:
         open_rows = divide.describe(task, table, nodes, sums, spare, len(generations))
         cuts = np.zeros((len(table), len(nodes) if open_rows else 0), search.CUT)
         if open_rows:
-            team.run(work, len(table), open_rows * len(table) + groupings * len(nodes))
+            cells = open_rows * len(table) + groupings * len(nodes)
+            team.run(work, len(table), cells * n_sums / 2)
         children = np.zeros(2 * len(nodes), divide.NODE)
         n_children, n_found = divide.choose_splits(
             task, table, is_unordered, nodes, cuts, goes_left, found, children, rooms[0].entries

@@ -11,7 +11,8 @@ from typing import Any, Self
 import joblib
 import numpy as np
 
-WORTH_SHARING = 150_000  # cells; on less, waking a thread takes longer than the work
+WORTH_SHARING = 60_000  # cells; on less, waking a thread takes longer than the work
+BRIEF = 1_000_000  # cells; on more, the main thread stays free to hear Ctrl-C
 
 cores = cache(joblib.cpu_count)
 
@@ -49,8 +50,10 @@ class Team:
         if cells < WORTH_SHARING:
             return work(0, 1)
         self._pool = self._pool or ThreadPoolExecutor(self.size)
-        members = min(self.size, items)
-        shares = [self._pool.submit(work, member, members) for member in range(members)]
+        members, joins_in = min(self.size, items), cells < BRIEF
+        shares = [self._pool.submit(work, member, members) for member in range(joins_in, members)]
+        if joins_in:
+            work(0, members)
         while wait(shares, timeout=0.2).not_done:  # Windows cannot interrupt an endless wait
             pass
         for share in shares:
