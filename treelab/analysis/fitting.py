@@ -19,6 +19,7 @@ from treelab.evaluation import cross_validated_cost
 from treelab.hand.inputs import listing
 from treelab.tables import find_column
 from treelab.tables.frame import as_list, read_table
+from treelab.tables.sources import R_FILES
 
 READING = ["text", "missing", "decimal", "header", "sheet", "encoding"]
 MANY_ROWS = 20_000  # beyond this, five folds are as steady as ten, for a quarter of the work
@@ -58,6 +59,8 @@ def fit(
     _require_known(options)
     options = {name: value for name, value in options.items() if value is not None or name == "cp"}
     reading = {name: options.pop(name) for name in READING if name in options}
+    if progress and _is_slow_to_read(data):
+        print("Reading the R file. A large one can take a minute...", file=sys.stderr)
     name, frame = _table(data, target, as_list(drop), reading)
     task = problem.set_up(frame, target, weight, exposure)
     model = choices.choose_model(task, options)
@@ -91,6 +94,12 @@ def _require_known(options: dict[str, Any]) -> None:
         close = difflib.get_close_matches(name, known, n=1)
         cure = f"Did you mean {close[0]}?" if close else "See help(treelab.fit)."
         raise TypeError(f"fit has no option {name!r}. {cure}")
+
+
+def _is_slow_to_read(data: Any) -> bool:
+    """The library that reads R's files parses their text in pure Python."""
+    is_r = isinstance(data, str | PathLike) and Path(data).suffix.lower() in R_FILES
+    return is_r and Path(data).is_file() and Path(data).stat().st_size > 500_000
 
 
 def _table(data: Any, target: Any, drop: list[Any], reading: dict[str, Any]) -> tuple[str, Any]:

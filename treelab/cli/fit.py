@@ -19,7 +19,7 @@ def _option(panel: str, about: str, metavar: str | None = None, *names: str) -> 
 # fmt: off
 def fit(
     context: typer.Context,
-    file: Annotated[Path, typer.Argument(help="A table: CSV, TSV or xlsx.")],
+    file: Annotated[Path, typer.Argument(help="A table: CSV, TSV, xlsx, rda or rds.")],
     target: Annotated[str, typer.Option(help="The column to predict.", metavar="COL")],
     positive: Annotated[str | None, _option(COSTS, "The class to find.", "LABEL")] = None,
     cost_fp: Annotated[float | None, _option(COSTS, "Cost of a false alarm. By default 1.")] = None,

@@ -27,7 +27,7 @@ def read_table(
     sheet: str | None = None,
     encoding: str | None = None,
 ) -> pd.DataFrame:
-    """Read CSV, TSV or a workbook, as people save them, into numbers and categories.
+    """Read CSV, TSV, a workbook or R data, as people save them, into numbers and categories.
 
     `drop` names columns to leave out, and `text` columns to keep exactly as written.
     `missing` lists words or codes that mean no value. `decimal` is "." or ",", for a file
@@ -49,6 +49,7 @@ def frame_of(
     table = cells_of(source, header, most=long_files.HEAD)
     dropped = {find_column(name, table.header) for name in as_list(drop)}
     verbatim = {find_column(name, table.header) for name in as_list(text)}
+    verbatim |= source.factors.keys()  # a factor's levels are categories, even if they are digits
     gaps = {fold(word) for word in as_list(missing)}
 
     raw = long_files.read_regular(source, table, dropped | verbatim, decimal)
@@ -80,6 +81,9 @@ def frame_of(
     for name, values in kept.items():
         if name in verbatim:
             columns[name] = written[name].as_categories(None)
+            if (factor := source.factors.get(name)) is not None and factor.ordered:
+                levels = dict.fromkeys(str(level).strip() for level in factor.categories)
+                columns[name] = columns[name].set_categories(list(levels), ordered=True)
             continue
         if column := written.get(name):
             mark = decimal or column.decimal_mark() or file_mark or _usual_mark(column, table)

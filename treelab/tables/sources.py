@@ -1,8 +1,9 @@
-"""Open a text file or a workbook as numbered rows of text."""
+"""Open a text file, a workbook or an R data frame as numbered rows of text."""
 
 import csv
 import io
 import re
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime, time
@@ -29,6 +30,7 @@ class Source:
     delimiter: str = ""  # none for a sheet
     sheet: list[list[Any]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    factors: dict[str, Any] = field(default_factory=dict)  # an R table's, as pandas types
 
     def rows(self) -> Iterator[Row]:
         """Each row that holds anything, without the padding around its cells."""
@@ -62,13 +64,10 @@ def open_source(
     path = Path(path).expanduser()
     if not path.exists() or path.is_dir():
         raise ValueError(f"There is no file {str(path)!r}. Check its name and folder.")
-    if path.suffix.lower() in R_FILES:
-        raise ValueError(
-            f"{path.name} is in R's own format. In R, load it and save the table with "
-            'write.csv(table, "table.csv", row.names = FALSE).'
-        )
     if path.stat().st_size > MOST_BYTES:
         raise ValueError(f"{path.name} is over the limit of 1 GB. Save fewer rows or columns.")
+    if path.suffix.lower() in R_FILES:
+        return _open_r(path, sheet, encoding)
     data = path.read_bytes()
     if data.startswith(WORKBOOKS):
         return _open_workbook(path.name, data, sheet)
@@ -151,6 +150,39 @@ def _open_workbook(name: str, data: bytes, wanted: str | None) -> Source:
             row[left : left + 1] = source.sheet[top][left : left + 1]
     if others := [sheet.name for sheet in sheets if sheet is not chosen and sheet.height]:
         source.notes.append(f"Read the largest sheet, {chosen.name!r}, and not {listing(others)}.")
+    return source
+
+
+def _open_r(path: Path, wanted: str | None, encoding: str | None) -> Source:
+    """A data frame that R saved, as CSV, so that every option reads it as it does any table."""
+    import pandas as pd
+    import rdata
+
+    dates = {
+        "Date": lambda days, _: pd.to_datetime(days, unit="D"),
+        "POSIXct": lambda seconds, _: pd.to_datetime(seconds, unit="s"),
+    }
+    cure = 'In R, save the table with write.csv(table, "table.csv", row.names = FALSE).'
+    try:
+        with warnings.catch_warnings(action="ignore"):  # of classes, such as tibble, that it skips
+            saved = rdata.read_rds(  # which also reads what R's save() wrote
+                path,
+                constructor_dict={**rdata.conversion.DEFAULT_CLASS_MAP, **dates},
+                default_encoding=encoding or "utf-8",
+            )
+    except Exception as error:  # the library has no error type of its own
+        raise ValueError(f"{path.name} cannot be read as R data ({error}). {cure}") from None
+    objects = saved if isinstance(saved, dict) else {path.stem: saved}
+    frames = {str(name): x for name, x in objects.items() if isinstance(x, pd.DataFrame)}
+    if not frames:
+        raise ValueError(f"{path.name} holds no data frame. {cure}")
+    if not (names := list(frames) if wanted is None else matches(wanted, frames)):
+        raise ValueError(f"{path.name} has no table {wanted!r}. It has {listing(frames)}.")
+    name = max(names, key=lambda name: frames[name].size)
+    source = Source(path.name, frames[name].to_csv(index=False, lineterminator="\n"), ",")
+    source.factors = {str(k): t for k, t in frames[name].dtypes.items() if t == "category"}
+    if others := [other for other in names if other != name]:
+        source.notes.append(f"Read the largest table, {name!r}, and not {listing(others)}.")
     return source
 
 
