@@ -11,6 +11,8 @@ from sklearn.model_selection import (
     ShuffleSplit,
     cross_val_predict,
 )
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
 
 import treelab as tl
 from treelab.evaluation import cross_validated_cost, roc
@@ -138,7 +140,6 @@ def test_groups_keep_copies_out_of_each_others_folds():
         ({"positive": "fraud"}, "positive must be"),
     ],
 )
-@pytest.mark.filterwarnings("ignore:The least populated class")
 def test_bad_input_is_named(options, message):
     with pytest.raises(ValueError, match=message):
         cross_validated_cost(tl.TreeClassifier(), X_B, **{"y": Y_B} | options)
@@ -212,3 +213,25 @@ def test_a_comparison_refuses_a_model_with_a_remedy_or_an_unnamed_class():
         tl.compare_remedies(X, Y, COSTS, model=tl.TreeClassifier(resample="over"))
     with pytest.raises(ValueError, match="positive="):
         tl.compare_remedies(X, Y.map({"no": "ok", "yes": "fraud"}), COSTS)
+
+
+def test_a_pipeline_is_judged_as_the_tree_at_its_end():
+    tree = tl.TreeClassifier(costs=COSTS, max_depth=2)
+    pipeline = make_pipeline(FunctionTransformer(), tree)
+    bare, piped = (cross_validated_cost(m, X, Y, sample_weight=WEIGHT) for m in (tree, pipeline))
+    assert piped.cost == bare.cost
+
+
+def test_groups_reach_the_folds_that_choose_the_pruning():
+    tree, groups = tl.TreeClassifier(costs=COSTS, cp="min", cv=GroupKFold(3)), np.arange(800) // 4
+    held = cross_validated_cost(tree, X, Y, cv=GroupKFold(4), groups=groups)
+    expected = cross_val_predict(
+        tree, X, Y, cv=list(GroupKFold(4).split(X, Y, groups)), params={"groups": groups}
+    )
+    assert repr(held.confusion) == repr(tl.evaluation.confusion(Y, expected))
+
+
+def test_a_root_saves_exactly_nothing():
+    amounts = np.random.default_rng(0).gamma(2, 1000, 800)
+    saving = cross_validated_cost(tl.TreeRegressor(cp=1), X, amounts).saving
+    assert (saving.value, saving.margin) == (0, 0)

@@ -9,6 +9,7 @@ from imblearn.over_sampling import SMOTE
 from imblearn.pipeline import make_pipeline as make_sampling_pipeline
 from sklearn.ensemble import BaggingClassifier, BaggingRegressor
 from sklearn.exceptions import NotFittedError
+from sklearn.metrics import r2_score
 from sklearn.model_selection import GridSearchCV, GroupKFold, KFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -215,3 +216,28 @@ def test_bad_input_after_fit():
             call()
     with pytest.raises(NotFittedError):
         tl.TreeClassifier().rules()
+
+
+def test_a_rate_is_scored_against_claims_per_exposure():
+    rng = np.random.default_rng(0)
+    X, years = rng.random((300, 2)), rng.uniform(0.1, 1, 300)
+    claims = rng.poisson(years * (1 + 4 * X[:, 0]))
+    model = tl.TreeRegressor("poisson", max_depth=2).fit(X, claims, exposure=years)
+    expected = r2_score(claims / years, model.predict(X), sample_weight=years)
+    assert model.score(X, claims, exposure=years) == pytest.approx(expected)
+    with pytest.raises(ValueError, match="score needs exposure="):
+        model.score(X, claims)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_class_rarer_than_the_folds_prunes_without_a_warning():
+    model = tl.TreeClassifier(cp="min").fit(np.arange(40)[:, None], [1] * 3 + [0] * 37)
+    assert model.n_leaves_ == 2
+
+
+@pytest.mark.parametrize(
+    ("row", "message"), [(3, "X.iloc"), ({"a": "old", "b": "u"}, "'a' needs a number")]
+)
+def test_why_row_names_a_bad_row(row, message):
+    with pytest.raises(ValueError, match=message):
+        tl.TreeClassifier().fit(X4, Y4).why_row(row)

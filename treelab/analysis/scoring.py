@@ -26,8 +26,7 @@ def noting_warnings(notes: list[str]) -> Iterator[None]:
     with warnings.catch_warnings(record=True, action="always", category=UserWarning) as caught:
         yield
     said = (str(warning.message).replace("X column", "Column") for warning in caught or [])
-    # scikit-learn's words about a small class are said better elsewhere.
-    notes += [note for note in dict.fromkeys(said) if "least populated class" not in note]
+    notes += dict.fromkeys(said)
 
 
 def read_new(

@@ -9,7 +9,6 @@ from treelab.analysis.choices import COSTS
 from treelab.analysis.layout import WARNINGS, Block, Listing, Sections, Table
 from treelab.evaluation import Estimate
 from treelab.explain.markup import decimals, rounded
-from treelab.formulas import TOLERANCE
 from treelab.hand.decisions import threshold
 
 if TYPE_CHECKING:
@@ -213,7 +212,7 @@ def verdict(result: Analysis) -> str:
             "A leaf with a rate of 0 met a claim, so the deviance is infinite. Set `shrink` to 1."
         )
     baseline = result.baseline_cost_per_case
-    if abs(saving.value) <= TOLERANCE * abs(baseline):
+    if not saving.value:
         return f"The tree does no better than {rule}."
     by = f"{_figure(abs(saving.value))} +/- {_figure(saving.margin, saving.value)} a case"
     by += f" ({_percent(abs(saving.value) / baseline)})" if baseline > 0 else ""

@@ -233,7 +233,8 @@ class TreeEstimator(BaseEstimator):
         )
         if self.cp_ is not None and not self._xerror:
             table = table[table.n_splits < self.n_leaves_].copy()
-            table.loc[len(table) - 1, "cp"] = float(self.cp_)
+            if len(table) > 1:  # R gives a lone root its own cp
+                table.loc[len(table) - 1, "cp"] = float(self.cp_)
         return table
 
     def rules(self) -> str:
@@ -271,6 +272,8 @@ class TreeEstimator(BaseEstimator):
         tree = self._tree
         if inputs.is_labelled(row) and not isinstance(row, pd.DataFrame):
             record = {str(name): value for name, value in row.items()}
+        elif not np.ndim(row):
+            raise ValueError(f"row must hold a row's values, such as X.iloc[0]; got {row!r}.")
         else:
             data = self._matched(row if np.ndim(row) == 2 else [list(row)])
             if len(data[0]) != 1:

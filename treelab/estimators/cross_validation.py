@@ -1,5 +1,6 @@
 """Choose how far to prune, from the loss on rows that a tree was not grown on."""
 
+import warnings
 from collections.abc import Iterable
 from numbers import Integral
 from typing import Any
@@ -28,6 +29,10 @@ def folds(
         cv = (StratifiedKFold if stratify else KFold)(
             n_splits, shuffle=True, random_state=random_state
         )
+        if stratify and np.bincount(classes).min() < n_splits:
+            with warnings.catch_warnings():  # a rare class that misses some folds does no harm
+                warnings.filterwarnings("ignore", "The least populated class")
+                return list(cv.split(classes, classes, groups))
     pairs = check_cv(cv).split(np.empty((len(classes), 0)), classes, groups)
     return ((np.asarray(train, int), np.asarray(test, int)) for train, test in pairs)
 

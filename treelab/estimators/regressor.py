@@ -65,12 +65,25 @@ class TreeRegressor(RegressorMixin, TreeEstimator):
         table, y, weight, kept = self._read(X, y, sample_weight)
         if exposure is not None and kept is not None:
             exposure = targets.one_per_row(exposure, "exposure", len(kept))[kept]
+        self._had_exposure = exposure is not None
         return self._fit(table, self._target(y, weight, exposure, len(y)), kept, groups)
 
     def predict(self, X: Any) -> Array:
         """The mean of each row's leaf; for Poisson, its claim rate for one unit of exposure."""
         leaves = self.apply(X)
         return self.tree_.values.take(leaves)
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None, exposure: Any = None) -> float:
+        """R squared; with `exposure`, that of the claim rates, weighted by it."""
+        if exposure is not None:
+            target = self._target(y, targets.row_weights(sample_weight, len(X)), exposure, len(X))
+            y, sample_weight = target.truth, target.weights * self._loss_units(target)
+        elif getattr(self, "_had_exposure", False):
+            raise ValueError(
+                "score needs exposure=, since the tree predicts rates and y holds counts. In a "
+                "search, fit y / exposure with sample_weight=exposure, which grows the same tree."
+            )
+        return super().score(X, y, sample_weight)
 
     def prune_on(self, X: Any, y: Any, sample_weight: Any = None, exposure: Any = None) -> Self:
         """A copy after reduced-error pruning: only branches that lower the loss on (X, y) stay."""

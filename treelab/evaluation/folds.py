@@ -20,8 +20,10 @@ Folds = list[tuple[Array, Array]]
 class Rows:
     """A table, checked once, that can be cut into folds."""
 
-    def __init__(self, X: Any, y: Any, sample_weight: Any = None, exposure: Any = None) -> None:
-        self.X, n_rows = X, len(X)
+    def __init__(
+        self, X: Any, y: Any, sample_weight: Any = None, exposure: Any = None, groups: Any = None
+    ) -> None:
+        self.X, self.groups, n_rows = X, groups, len(X)
         self.y = np.asarray(targets.one_per_row(y, "y", n_rows))
         weight = targets.row_weights(sample_weight, n_rows)
         self.weight = np.ones(n_rows) if weight is None else weight
@@ -30,13 +32,13 @@ class Rows:
         if exposure is not None:
             self.extras["exposure"] = targets.numbers(exposure, "exposure", n_rows, least=0)
 
-    def folds(self, cv: Any, stratify: bool, random_state: Any, groups: Any = None) -> Folds:
+    def folds(self, cv: Any, stratify: bool, random_state: Any) -> Folds:
         """(train, test) rows, such that every row with any weight is tested once."""
         rows = self.kept if isinstance(cv, int | np.integer) else np.arange(len(self.y))
-        if groups is not None and rows is self.kept:
+        if self.groups is not None and rows is self.kept:
             raise ValueError("groups needs a splitter that uses them, such as cv=GroupKFold(5).")
         truth = targets.class_codes(self.y[rows])[1] if stratify else self.y[rows]
-        cuts = cross_validation.folds(cv, truth, stratify, random_state, groups)
+        cuts = cross_validation.folds(cv, truth, stratify, random_state, self.groups)
         pairs = [[rows[part][self.weight[rows[part]] > 0] for part in cut] for cut in cuts]
         folds = [(train, test) for train, test in pairs if len(test)]
         tested = np.sort(np.concatenate([rows[:0], *(test for _, test in folds)]))
@@ -58,8 +60,12 @@ class Rows:
         if pruned is not None and pruned.on_validation:
             raise ValueError("model was pruned on rows that the folds lack. Use cp='min' instead.")
         new_labels = relabelling(model)
+        step, last = model.steps[-1] if hasattr(model, "steps") else ("", model)
+        given, prefix = dict(self.extras), step and f"{step}__"  # a pipeline wants the step named
+        if self.groups is not None and hasattr(getattr(last, "cv", None), "split"):
+            given["groups"] = np.asarray(self.groups)  # for the model's own folds
         for done, (train, _) in enumerate(folds, 1):
-            extras = {name: values[train] for name, values in self.extras.items()}
+            extras = {prefix + name: values[train] for name, values in given.items()}
             fitted = clone(model).fit(take(self.X, train), self.y[train], **extras)
             if progress:
                 progress(done, len(folds))
@@ -70,6 +76,12 @@ class Rows:
         tests = [test for _, test in folds]
         parts = [getattr(f, method)(take(self.X, t)) for f, t in zip(fits, tests, strict=True)]
         return np.concatenate(parts)[np.concatenate(tests).argsort()]
+
+
+def innermost(model: Any) -> Any:
+    """The model at the end of a pipeline, or inside a search or a bag. A forest is its own."""
+    inner = model.steps[-1][1] if hasattr(model, "steps") else getattr(model, "estimator", None)
+    return model if inner is None or hasattr(model, "criterion") else innermost(inner)
 
 
 def relabelling(model: Any) -> Costs | None:

@@ -11,7 +11,7 @@ from sklearn.base import is_classifier
 from treelab.estimators import targets
 from treelab.evaluation import outcomes
 from treelab.evaluation.curves import Z95
-from treelab.evaluation.folds import Folds, Progress, Rows, relabelling
+from treelab.evaluation.folds import Folds, Progress, Rows, innermost, relabelling
 from treelab.evaluation.matrix import Confusion, confusion
 from treelab.explain.markup import rounded
 from treelab.formulas import TOLERANCE
@@ -75,7 +75,11 @@ class HeldOut:
     @property
     def saving(self) -> Estimate:
         """What the model saves per case against that rule, paired row by row."""
-        return self.mean(self.baseline_losses[self.baseline] - self.losses)
+        baseline = self.baseline_losses[self.baseline]
+        saved = baseline - self.losses
+        # A root predicts the overall mean, but sums it in another order.
+        is_noise = abs(saved).max() < TOLERANCE * abs(baseline).max()
+        return Estimate(0.0, 0.0) if is_noise else self.mean(saved)
 
     @property
     def confusion(self) -> Confusion:
@@ -128,20 +132,20 @@ def cross_validated_cost(
     to judge it by others, as any scikit-learn classifier needs. A regressor is judged by
     squared error, or by deviance if its criterion is Poisson.
     """
-    rows = Rows(X, y, sample_weight, exposure)
-    folds = rows.folds(cv, is_classifier(model), random_state, groups)
+    rows = Rows(X, y, sample_weight, exposure, groups)
+    folds = rows.folds(cv, is_classifier(model), random_state)
     if not is_classifier(model):
         if any(option is not None for option in (costs, priors, positive)):
             raise ValueError("costs, priors and positive are for a classifier. Leave them out.")
         return _amounts(model, rows, folds, progress)
     if exposure is not None:
         raise ValueError("exposure is for a Poisson regressor. Use sample_weight.")
-    class_weight = None
+    class_weight, inner = None, innermost(model)
     if costs is None:
         costs = relabelling(model)
     if costs is None:
-        costs, class_weight = getattr(model, "costs", None), getattr(model, "class_weight", None)
-    priors = getattr(model, "priors", None) if priors is None else priors
+        costs, class_weight = getattr(inner, "costs", None), getattr(inner, "class_weight", None)
+    priors = getattr(inner, "priors", None) if priors is None else priors
     judge = Judge(rows, costs, priors, class_weight, positive)
     return judge.score(list(rows.fits(model, folds, progress)), folds)
 
@@ -202,7 +206,7 @@ def _amounts(model: Any, rows: Rows, folds: Folds, progress: Progress | None) ->
         overall[test] = rows.weight[train] @ y[train] / (rows.weight[train] @ exposure[train])
     fits = list(rows.fits(model, folds, progress))
     y, exposure, overall = y[rows.kept], exposure[rows.kept], overall[rows.kept]
-    is_poisson = getattr(model, "criterion", None) == "poisson"
+    is_poisson = getattr(innermost(model), "criterion", None) == "poisson"
 
     def losses(predicted: Array) -> Array:
         return 2 * kl_div(y, predicted * exposure) if is_poisson else (y - predicted) ** 2

@@ -192,7 +192,7 @@ def compare_remedies(
         raise ValueError(f"model already sets {inputs.listing(given)}. Give one with no remedy.")
     if not isinstance(repeats, Integral) or not 1 <= repeats <= MOST_REPEATS:
         raise ValueError(f"repeats must be from 1 to {MOST_REPEATS}; got {repeats!r}.")
-    rows = Rows(X, y, sample_weight)
+    rows = Rows(X, y, sample_weight, groups=groups)
     classes = outcomes.classes_in(rows.y[rows.kept])
     positive = outcomes.positive_of(classes, require_costs(costs).positive)
     judge = Judge(rows, costs, priors, None, positive)
@@ -210,7 +210,7 @@ def compare_remedies(
     runs: list[Run] = []
     done = count(1)
     for seed in seeds:
-        folds = rows.folds(cv, True, seed, groups)
+        folds = rows.folds(cv, True, seed)
         runs.append({})
         for name, settings in options.items():
             fits = []

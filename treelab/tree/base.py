@@ -165,7 +165,10 @@ class Tree:
             if column.name not in record:
                 raise ValueError(f"record lacks {column.name!r}. Give it, as None if missing.")
             if (value := record[column.name]) is not None and value == value:
-                values[place] = value if column.levels is None else column.codes([value])
+                try:
+                    values[place] = value if column.levels is None else column.codes([value])
+                except ValueError:
+                    raise ValueError(f"{column.name!r} needs a number; got {value!r}.") from None
         at = np.zeros(1, np.int64)
         descend(self.splits, values, at, at.copy())
         return int(at[0])

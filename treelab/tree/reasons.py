@@ -45,6 +45,8 @@ def why_row(tree: Tree, record: Mapping[str, Any]) -> Working:
             found = "missing, so it takes the side for missing values"
         elif column.is_unordered and not column.pooled and value not in met:
             found = f"{text(value)}, a level new to this node, so it joins the levels not named"
+        elif column.levels is not None and np.isnan(column.codes([value])[0]):
+            found = f"{text(value)}, which is not in the order, so it counts as missing"
         else:
             found = f"{text(value)}, so"
         goes = f"{text(tree.condition(node))}. Go to node {node}."
