@@ -158,7 +158,7 @@ def _open_r(path: Path, wanted: str | None, encoding: str | None) -> Source:
     import pandas as pd
     import rdata
 
-    dates = {
+    dates: dict[str | bytes, Any] = {
         "Date": lambda days, _: pd.to_datetime(days, unit="D"),
         "POSIXct": lambda seconds, _: pd.to_datetime(seconds, unit="s"),
     }
