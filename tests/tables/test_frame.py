@@ -147,3 +147,13 @@ def test_refusals(saved, text, message):
 )
 def test_numbers(cell, value):
     assert number(cell) == value
+
+
+def test_a_point_is_doubtful_in_a_workbooks_text_but_not_in_its_numbers(tmp_path):
+    path = tmp_path / "book.xlsx"
+    pd.DataFrame({"amount": [450, 19.205], "cover": ["a", "b"]}).to_excel(path, index=False)
+    assert tl.read_table(path)["amount"].tolist() == [450, 19.205]
+    pd.DataFrame({"amount": ["450", "19.205"], "cover": ["a", "b"]}).to_excel(path, index=False)
+    with pytest.raises(ValueError, match="could be 19.205 or 19205"):
+        tl.read_table(path)
+    assert tl.read_table(path, decimal=",")["amount"].tolist() == [450, 19205]

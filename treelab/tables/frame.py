@@ -86,8 +86,8 @@ def frame_of(
                 columns[name] = columns[name].set_categories(list(levels), ordered=True)
             continue
         if column := written.get(name):
-            mark = decimal or column.decimal_mark() or file_mark or _usual_mark(column, table)
-            values = column.as_numbers(mark, table.notes)
+            mark = decimal or column.decimal_mark() or file_mark
+            values = column.as_numbers(mark or _usual_mark(column, table, source), table.notes)
             if values is None:
                 columns[name] = column.as_categories(table.notes)
                 continue
@@ -105,12 +105,14 @@ def as_list(names: Any) -> list[Any]:
     return list(names) if pd.api.types.is_list_like(names) else [names]
 
 
-def _usual_mark(column: TextColumn, table: Cells) -> str:
+def _usual_mark(column: TextColumn, table: Cells, source: Source) -> str:
     """The decimal mark when nothing in the file shows it."""
     cell = column.doubtful()
     if cell is None or 2 * column.readings["."].count(None) > len(column.readings["."]):
         return "."
-    if table.delimiter != ";" and ("." in cell or "$" in cell or "£" in cell):
+    # A workbook's true numbers have no decimal mark to doubt, but its text does.
+    is_text = any(isinstance(v, str) and v.strip() == cell for row in source.sheet for v in row)
+    if table.delimiter != ";" and (("." in cell and not is_text) or "$" in cell or "£" in cell):
         return "."
     if table.delimiter == ",":  # where commas part the cells, they are seldom decimal marks
         table.notes.append(
