@@ -221,8 +221,14 @@ class ForestCandidates(EnsembleKind):
         p, m = self.predictors, self.tried
         # Place the strong predictors one by one among those left out: the shorter product.
         misses = r" \times ".join(ratio(p - m - k, p - k) for k in range(self.strong))
+        left_out = f"A split considers {m} different predictors and leaves out {p - m}."
+        if self.strong > 1:
+            left_out += (
+                f" If one strong predictor is among those, the next has {p - m - 1} places left "
+                f"there out of {p - 1}."
+            )
         steps = [
-            ("Left out", f"A split considers {m} different predictors and leaves out {p - m}."),
+            ("Left out", left_out),
             ("Every strong one is left out", f"${misses} = {result(1 - self.solve())}$"),
             ("Otherwise", f"$1 - {number(1 - self.solve())} = {result(self.solve())}$"),
         ]

@@ -134,7 +134,7 @@ class ErrorRate(LeavesKind):
 
     def working(self) -> Working:
         steps = [
-            (f"Leaf {bracket(leaf)}", f"${sum(leaf)} - {max(leaf)} = {wrong}$ rows are wrong.")
+            (f"Leaf {bracket(leaf)}", f"It gets ${sum(leaf)} - {max(leaf)} = {wrong}$ wrong.")
             for leaf, wrong in zip(self.leaves, self.errors(), strict=True)
         ]
         share = f"${quotient(sum(self.errors()), self.rows)}$"

@@ -156,7 +156,8 @@ class CountSplits(Kind):
         return self.ordered() + 2 ** (self.levels - 1) - 1
 
     def working(self) -> Working:
-        gaps = rf"{self.columns} \times ({self.values} - 1)"
+        gaps = rf"{self.columns} \times " if self.columns > 1 else ""
+        gaps += f"({self.values} - 1)"
         gaps += f" + ({self.bands} - 1)" if self.bands > 1 else ""
         groups = self.solve() - self.ordered()
         steps = [
