@@ -52,6 +52,11 @@ def test_a_canvas_download(course):
     ]
 
 
+def test_the_canvas_assignment_is_found_in_any_case(course):
+    course.grade({"a": course.notebook("S1")}, CANVAS.replace("Homework", "HOMEWORK"))
+    assert course.sheet("canvas.csv")[1]["HOMEWORK 1 (77)"] == "10"
+
+
 def test_a_canvas_export_in_another_language_that_passed_through_a_program(course):
     roster = CANVAS.replace("Points Possible", "Puntos posibles").replace(",41,", ",41.0,")
     rows = course.statuses({"doejane_41_500_hw1.ipynb": course.notebook("S1")}, roster)

@@ -30,7 +30,8 @@ def write_grades(path: Path, homework: Homework, rows: list[Row]) -> None:
 
 def write_canvas(path: Path, homework: Homework, rows: list[Row], roster: Roster) -> None:
     """For Grades > Import. Canvas insists on these five columns, in this order."""
-    exported = re.compile(re.escape(homework.title) + r" \(\d+\)")  # the title, then Canvas's ID
+    # Canvas heads a column with the title and its own ID. Any other makes a new assignment.
+    exported = re.compile(re.escape(homework.title) + r" \(\d+\)", re.IGNORECASE)
     column = next(filter(exported.fullmatch, roster.header), homework.title)
     lines = [["    Points Possible", "", "", "", "", points_text(homework.max_score)]]
     for row in rows:
