@@ -64,6 +64,15 @@ def test_overrides_survive_a_regrade(course):
     assert "right method" in course.page(rows[0]["feedback"])
 
 
+def test_feedback_agrees_with_a_mark_that_was_set(course):
+    files = {"a": with_odds(course, "a")}
+    assert "part of the points" in course.page(course.grade(files)[0]["feedback"])
+    course.override("a,,1,2,the question was unclear", "a,,4,0,copied")
+    page = course.page(course.grade(files)[0]["feedback"])
+    assert "part of the points" not in page
+    assert '"right">2 out of 2' in page and '"wrong">0 out of 4' in page
+
+
 def test_a_question_that_is_settled_no_longer_needs_a_look(course):
     files = {"a": course.notebook("a", q1="x", q3="y")}
     course.override("a,,1,0,")
@@ -100,6 +109,7 @@ def test_an_override_that_cannot_apply_is_reported(course, line):
         ("a,,1,-1,", "0 or more"),
         ("a,,1,+1,", "the new mark itself"),
         ("a,,1,nan,", "0 or more"),
+        ("a,,1,1,5", "If you meant 1.5"),
         ("a,,1,,", "changes nothing"),
         (",,1,1,", "whom it is for"),
         ("*,,,5,", "give a question"),

@@ -62,10 +62,12 @@ def in_words(mistake: str) -> str:
 def _question(mark: Scored, solutions: bool) -> str:
     item, variant = mark.item, mark.variant
     tone = "right" if mark.verdict == "right" else "wrong"
+    earned = "right" if mark.points >= round(item.points, 4) else "wrong"  # overrides count
     verdict = [f"<p>Your answer: <code>{escape(mark.given)}</code></p>"] if mark.given else []
     verdict.append(f"<p>{escape(mark.feedback)}</p>")
     if mark.mistake:
-        credit = " It earns part of the points." * bool(item.partial.get(mark.mistake))
+        is_partial = mark.override is None and 0 < mark.points < item.points
+        credit = " It earns part of the points." * is_partial
         verdict.append(f"<p>Mistake: <b>{escape(in_words(mark.mistake))}</b>.{credit}</p>")
     if mark.override is not None:
         verdict.append(_overridden("mark", mark.override))
@@ -75,7 +77,7 @@ def _question(mark: Scored, solutions: bool) -> str:
     if solutions:
         solution = f"<h3>Answer: {escape(variant.answer)}</h3>{pages.html(variant.solution)}"
     return (
-        f'<section><h2>Question {item.number} <span class="{tone}">'
+        f'<section><h2>Question {item.number} <span class="{earned}">'
         f"{_out_of(mark.points, item.points)}</span></h2>\n{pages.html(variant.prompt)}"
         f'<div class="verdict is-{tone}">{"".join(verdict)}</div>{solution}</section>'
     )

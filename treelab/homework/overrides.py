@@ -49,6 +49,11 @@ def _override(cells: dict[str, str], where: str, n_questions: int) -> Override:
             f"Give a number from 1 to {n_questions}, or leave it blank to set the total."
         )
     points = _points(cells["points"], where) if cells["points"] else None
+    if cells["points"].isdecimal() and cells["reason"].isdecimal():  # 1,5 became two cells
+        raise ValueError(
+            f"{where}: points is {cells['points']} and reason is {cells['reason']}. If you meant "
+            f"{cells['points']}.{cells['reason']}, use a dot. Otherwise give the reason in words."
+        )
     if not (cells["id"] or cells["file"]):
         raise ValueError(f"{where} does not say whom it is for. Give an id or a file.")
     if points is None and (question or not (cells["id"] and cells["file"])):
