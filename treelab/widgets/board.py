@@ -21,6 +21,7 @@ from treelab.widgets.svg import DPI, svg
 
 WIDTH, HEIGHT = 960, 500  # with the controls, this fills a laptop's screen
 HEADLINE = 54
+LABEL_BELOW, LABEL_WIDTH = 28, 16  # pixels under a plot's axis, and in from its panel's left edge
 BARE = (0, 0, 0, 0)
 # A code span, which is left alone, or a formula.
 _FORMULA = re.compile(r"(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)|\$(.+?)\$")
@@ -112,6 +113,9 @@ def _draw(figure: Figure, panel: Panel) -> Axes:
     corner = (x + left) / across, 1 - (y + height - bottom) / down
     ax = figure.add_axes((*corner, (width - left - right) / across, (height - top - bottom) / down))
     panel.draw(ax)
+    # Left to matplotlib, each label would lay out the ticks twice more, and move with them.
+    ax.xaxis.set_label_coords(0.5, -LABEL_BELOW / ax.bbox.height)
+    ax.yaxis.set_label_coords((LABEL_WIDTH - left) / ax.bbox.width, 0.5)
     return ax
 
 

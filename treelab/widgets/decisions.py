@@ -6,17 +6,19 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from treelab import explain, plots
+from treelab import explain, formulas, plots
 from treelab.estimators.classifier import TreeClassifier
 from treelab.explain import Working
 from treelab.explain.markup import rounded, text
-from treelab.hand import decisions, inputs, priors
+from treelab.hand import decisions, inputs
 from treelab.hand.costs import Costs, require_costs
 from treelab.hand.inputs import Label
 from treelab.plots import look
 from treelab.widgets import controls, data, parts
 from treelab.widgets.board import Note, Panel, Scene
 from treelab.widgets.explorer import Explorer
+
+MARGINS = (70, 30, 20, 46)  # with room for a cost such as 0.025
 
 
 def decision(
@@ -93,6 +95,7 @@ class DecisionExplorer(Explorer):
                 ax.axvspan(*span, color=look.tint(look.COLOURS[call], 0.14), lw=0, zorder=0)
             low, high = float(min(0, ends.min())), float(ends.max())
             ax.set(xlim=(0, reach), ylim=(low, high + 0.4 * (high - low)), ylabel="Expected cost")
+            ax.locator_params("y", nbins=3)
             parts.brief(ax)
             look.legend(ax, "upper center", ncols=2, borderaxespad=0, columnspacing=1)
 
@@ -103,8 +106,8 @@ class DecisionExplorer(Explorer):
         return Scene(
             headline,
             [
-                Panel("Prior adjustment", (0, 0, 480, 250), shift, key, mark),
-                Panel("Cost of each call", (0, 250, 480, 250), lines),
+                Panel("Prior adjustment", (0, 0, 480, 250), shift, key, mark, MARGINS),
+                Panel("Cost of each call", (0, 250, 480, 250), lines, margins=MARGINS),
             ],
             [
                 Note((480, 0, 480, 270), Working("The prior moves the odds", odds)),
@@ -116,9 +119,10 @@ class DecisionExplorer(Explorer):
 def _prior_curve(ax: Axes, sample: Fraction, target: Fraction, costs: Costs) -> None:
     look.axes(ax, "From sample to target population", "Model's probability", "Target probability")
     # Points evenly spaced on each axis in turn, so that the curve is smooth however it bends.
-    even = [Fraction(k, 25) for k in range(26)]
-    points = [(p, priors.adjust_prior(p, sample, target)) for p in even]
-    points += [(priors.adjust_prior(p, target, sample), p) for p in even]
+    even = np.linspace(0, 1, 26).tolist()
+    weights = [float((1 - target) / (1 - sample)), float(target / sample)]
+    points = [(p, formulas.reweighted([1 - p, p], weights)[1]) for p in even]
+    points += [(formulas.reweighted([1 - p, p], weights[::-1])[1], p) for p in even]
     cut = float(decisions.threshold(costs))
     for call, (low, high) in enumerate([(0, cut), (cut, 1)]):
         ax.axhspan(low, high, color=look.tint(look.COLOURS[call], 0.14), lw=0, zorder=0)
@@ -129,7 +133,7 @@ def _prior_curve(ax: Axes, sample: Fraction, target: Fraction, costs: Costs) -> 
             ax.text(*place, ha=("right", "left")[call], va=("bottom", "top")[call], **style)
     ax.axhline(cut, **look.reference(look.INK))
     ax.plot(*np.array(sorted(points), float).T, color=look.INK, lw=2.4)
-    ax.set(xlim=(0, 1), ylim=(0, 1))
+    ax.set(xlim=(0, 1), ylim=(0, 1), yticks=[0, 0.5, 1])
 
 
 def _riskiest_leaf(rows: data.Rows) -> tuple[Fraction, Fraction]:

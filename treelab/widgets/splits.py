@@ -21,6 +21,7 @@ from treelab.widgets.board import Note, Panel, Scene, table
 from treelab.widgets.explorer import Explorer
 
 CRITERIA = {"Gini": "gini", "Entropy": "entropy", "Error rate": "error", "Cost": "cost"}
+CLEAR = {"facecolor": "white", "linewidth": 0, "pad": 1}  # behind words, to hide the grid
 MOST_ROWS = 10_000_000
 EXAMPLE, RIVAL = [[40, 0], [50, 10]], [[80, 5], [10, 5]]
 
@@ -134,13 +135,16 @@ def _panel(name: str, children: Children, criterion: str, costs: Costs, reach: A
             _cost_bars(ax, children, costs)
         else:
             plots.impurity_curves(children, criteria=criterion, ax=ax)
-            # The plot fits its axes to one split. Here both share a scale, with room for a legend.
+            # The plot fits its axes to one split. Here both share a scale, with room for a key.
             shares = [Fraction(k, 40) * inputs.exact(reach, "reach") for k in range(41)]
             curve = np.array([(p, impurity.impurity([1 - p, p], criterion)) for p in shares], float)
-            next(line for line in ax.lines if line.get_gid() == criterion).set_data(*curve.T)
+            line = next(line for line in ax.lines if line.get_gid() == criterion)
+            line.set_data(*curve.T)
             ax.set(xlabel="Share of P", xlim=(0, reach), ylim=(0, 1.35 * curve[:, 1].max()))
             ax.set_xticks([0, reach / 2, reach])
-            look.legend(ax, "upper left", handlelength=1, labelspacing=0.2, borderaxespad=0)
+            ax.get_legend().remove()  # type: ignore[union-attr]
+            key = f"{line.get_label()}\n◆ parent  ● children"  # far quicker to draw than a legend
+            ax.text(0.03, 1, key, transform=ax.transAxes, va="top", size=look.TEXT - 1, bbox=CLEAR)
         parts.retitle(ax, f"{name}: {' and '.join(map(bracket, children))}", x=-0.3)
 
     key = str(children), criterion, costs if criterion == "cost" else reach
