@@ -126,7 +126,14 @@ def test_the_positive_class_is_last_and_red_however_it_sorts():
 def test_a_claim_frequency_tree_shows_rates_and_exposure():
     model = tl.TreeRegressor("poisson", shrink=0).fit([[0], [1]], [1, 3], exposure=[10, 6])
     picture = plots.tree(model)
-    assert (said(picture, "label 2"), said(picture, "body 2")) == ("rate 0.5", "1 row\nexposure\n6")
+    assert (said(picture, "label 2"), said(picture, "body 2")) == ("rate 0.5", "1 row\nexposure 6")
+
+
+def test_a_highlighted_route_is_drawn_over_the_other_branches():
+    tree = tl.tree_from_counts(TYPED)
+    branches, _ = plots.tree(tree, highlight=tree.path(3)).ax.collections
+    lit = [tuple(colour[:3]) == to_rgb(look.INK) for colour in branches.get_colors()]
+    assert lit == [False, False, True, True]
 
 
 @pytest.mark.parametrize("depth", [2, 3, 6])

@@ -75,7 +75,8 @@ class _Sheet:
 
     def branch(self, points: list[tuple[float, float]], into: Card, lw: float) -> None:
         lit = into.node in self.highlight
-        self.lines.append((points, look.INK if lit else "#AAAAAA", lw + 1.5 * lit))
+        line = (points, look.INK if lit else "#AAAAAA", lw + 1.5 * lit)
+        self.lines.insert(len(self.lines) if lit else 0, line)  # a route lies over its forks
 
     def text(self, x: float, y: float, text: str, ha: str = "left", **style: Any) -> None:
         if text:
@@ -203,7 +204,8 @@ def _diagram(sheet: _Sheet, shown: list[Card], headings: dict[str, str], page: f
 def _body(card: Card, headings: dict[str, str]) -> list[str]:
     lines = ["1 row" if card.counts == "1" else f"{card.counts} rows"]
     lines += [f"{headings['estimate']} {card.estimate}"] * bool(card.estimate)
-    lines += [f"{headings['mass']}", card.mass] * bool(card.mass)
+    mass = [headings["mass"], card.mass] * bool(card.mass)
+    lines += [" ".join(mass)] if mass and "/" not in card.mass else mass
     return lines + [f"{card.hidden:,} leaves below"] * bool(card.hidden)
 
 
