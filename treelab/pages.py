@@ -7,8 +7,9 @@ import base64
 import io
 from functools import lru_cache
 from html import escape, unescape
+from itertools import pairwise
 from typing import Any
-from xml.etree.ElementTree import tostring
+from xml.etree.ElementTree import Element, tostring
 
 from latex2mathml.converter import convert_to_element
 from markdown_it import MarkdownIt
@@ -119,6 +120,8 @@ def _mathml(latex: str, display: str) -> str:
         return f"<code>{escape(latex)}</code>"
     # The library's own serialiser leaves "<" in \text{...} unescaped, so it is not used.
     for element in math.iter():
+        if element.tag == "mrow":
+            _tighten(element)
         element.text = element.text and unescape(element.text)
         element.attrib = {name: value for name, value in element.items() if name in _LAYOUT}
         if element.text in ("ln", "log", "exp"):  # as operators, they get space around them
@@ -128,6 +131,16 @@ def _mathml(latex: str, display: str) -> str:
             element.set("accent", "true")  # or the bar of a mean shrinks into its letter
             element[-1].set("stretchy", "false")
     return tostring(math, encoding="unicode", short_empty_elements=False)
+
+
+def _tighten(row: Element) -> None:
+    """Set TP as one name, not a product, and a minus after "=" as a sign, not a subtraction."""
+    for left, right in pairwise(list(row)):
+        if left.tag == right.tag == "mi" and f"{left.text}{right.text}" in ("TP", "TN", "FP", "FN"):
+            left.text = f"{left.text}{right.text}"
+            row.remove(right)
+        elif [unescape(part.text or "") for part in (left, right)] == ["=", "\N{MINUS SIGN}"]:
+            right.set("form", "prefix")
 
 
 def _render_maths(_: Any, tokens: Any, index: int, *__: Any) -> str:

@@ -62,3 +62,10 @@ def test_an_image_holds_its_data_and_is_described():
     [(tag, attributes)] = tags(pages.image(figure))
     assert (tag, attributes["alt"]) == ("img", 'Cost of "P"')
     assert base64.b64decode(re.sub(".*,", "", attributes["src"])).startswith(b"\x89PNG")
+
+
+def test_a_cell_of_the_matrix_is_one_name_and_a_sign_is_not_a_subtraction():
+    assert "<mn>2</mn><mi>TP</mi><mo>+</mo><mi>FN</mi>" in pages.html("$2TP + FN$")
+    assert "<mi>FP</mi>" in pages.html("$C_{FP}$")
+    assert "<mi>T</mi><mi>P</mi></msub>" in pages.html("$T_P$")
+    assert pages.html("$D = -2 - 1$").count('form="prefix"') == 1
