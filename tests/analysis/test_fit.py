@@ -53,6 +53,12 @@ def test_a_rare_class_with_no_costs_is_explained_and_the_advice_works(two_groups
     assert (advised.n_leaves, advised.warnings) == (2, [])
 
 
+def test_a_tree_that_never_flags_is_right_as_often_as_the_common_class():
+    result = tl.fit(tl.datasets.claims(3000).frame, "fraud")
+    assert result.held_out.confusion.fp  # some fold's tree did flag
+    assert "right 93.7% of the time. That class is 6.3% of cases" in result.warnings[0]
+
+
 def test_a_root_is_explained(two_groups):
     result = tl.fit(two_groups, "outcome", positive="fraud", cost_fn=1000)
     assert "no split changes which label is cheapest" in result.warnings[0]

@@ -13,9 +13,10 @@ if TYPE_CHECKING:
     from treelab.analysis.result import Analysis
 
 STYLE = """
-figure { margin: 1.2em 0; }
+figure { margin: 1.2em 0; break-inside: avoid; }
 figcaption { font-size: .9em; opacity: .75; }
 .verdict { font-size: 1.15em; }
+@media print { .rules { font-size: 8.5pt; } }
 """
 
 
@@ -37,6 +38,8 @@ def _of_the_tree(result: Analysis) -> list[str]:
         shown.append(_figure(plots.importances(model), caption))
     if len(model.cp_table_) > 1:
         caption = "Training error always falls as a tree grows. Error on unseen rows need not."
+        if "xerror" in model.cp_table_:
+            caption += " The dotted line is one standard error above its minimum."
         shown.append(_figure(plots.pruning_curve(model), caption))
     return shown
 

@@ -168,8 +168,11 @@ def _accuracy_trap(result: Analysis) -> list[str]:
     if share > RARE or recall >= 0.5:
         return []
     finds = f"finds only {_percent(recall)} of the {_named(result, label)} cases"
+    accuracy = matrix.accuracy
     if rare not in tree.calls[tree.leaves()]:
         finds = f"never predicts {_named(result, label)}"
+        if len(tree.classes) == 2:  # the folds' trees may differ, but this one's is known
+            accuracy = 1 - share
     cure = "Say what missing each class costs, with `class_weight` or `costs`."
     if label == result.problem.positive:
         cure = (
@@ -178,7 +181,7 @@ def _accuracy_trap(result: Analysis) -> list[str]:
             "average."
         )
     return [
-        f"This tree {finds}, though it is right {_percent(matrix.accuracy)} of the time. That "
+        f"This tree {finds}, though it is right {_percent(accuracy)} of the time. That "
         f"class is {_percent(share)} of cases, and with no costs given, a leaf takes its label "
         f"only where it is the likeliest class. {cure}"
     ]
