@@ -29,6 +29,8 @@ EXAMPLES = {
     "Precision": metrics.precision_score(TRUTH, CALLS),
     "F1": metrics.f1_score(TRUTH, CALLS),
     "AUC": metrics.roc_auc_score(TRUTH, CALLS),
+    "Brier": metrics.brier_score_loss(TRUTH, [0.25] * 200),
+    "Credibility": tl.poisson_rate(6, 40, overall_rate=0.1),
     "Leaf prediction": 3 * np.var([2, 4, 9]),
     "Fall in RSS": 3 * np.var([2, 4, 9]) - 2 * np.var([2, 4]),
     "Poisson deviance": metrics.mean_poisson_deviance([2], [1]),
