@@ -153,3 +153,24 @@ def test_undo_returns_to_the_same_screen(shown):
         largest = max(explorer.tree.leaves(), key=lambda leaf: explorer.tree.rows[leaf])
         explorer.set(node=largest, column="claim_amount").split()
     assert explorer.tree.n_leaves == 8 and "limit" in shown(explorer)
+
+
+def test_a_tree_of_depth_three_shows_every_flagged_leaf(shown):
+    X, y = tl.datasets.claims()
+    model = tl.TreeClassifier(max_depth=3, min_samples_leaf=50).fit(X, y)
+    explorer = tl.explore.threshold(X, y, model=model, threshold=0.1)
+    assert shown(explorer).startswith("3 of 8 leaves")
+    drawn = shown(explorer, "svg[aria-label=Tree] text")
+    assert "below" not in drawn
+    assert all(share in drawn for share in ("0.367", "0.590", "0.199"))
+
+
+def test_grow_opens_on_the_lower_of_two_middle_cuts(shown):
+    X = pd.DataFrame({"boats": [0, 1, 2] * 20})
+    assert "boats < 0.5" in shown(tl.explore.grow(X, X.boats > 0))
+
+
+def test_a_long_pruning_curve_is_marked_in_powers_of_ten(shown):
+    model = tl.TreeClassifier(costs=COSTS).fit(*tl.datasets.claims(2000))
+    marks = shown(tl.explore.pruning(model=model), "svg[aria-label='Pruning curve'] text")
+    assert marks.startswith("1 10 100 Leaves")

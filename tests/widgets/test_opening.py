@@ -10,6 +10,8 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 import treelab as tl
+from treelab.explain import Working
+from treelab.widgets import board
 from treelab.widgets import explorer as module
 from treelab.widgets.svg import DPI, svg
 
@@ -42,6 +44,14 @@ def test_in_jupyterlab_the_picture_is_an_output_of_its_own(monkeypatch):
     monkeypatch.setenv("JPY_SESSION_NAME", "lesson.ipynb")
     live, still = outputs(tl.explore.split(), monkeypatch)
     assert (set(live), set(still)) == ({WIDGET, "text/plain"}, {"image/png"})
+
+
+def test_a_picture_breaks_its_working_before_a_sign_and_outside_brackets():
+    working = Working("Link", [("Saving per leaf", r"$g = \frac{900 - 801}{6 - 1} = 19.8$")])
+    for width in range(240, 400, 10):
+        for line in board._fitted(working, width, 200)[0].splitlines():
+            assert line.count("(") == line.count(")")
+            assert not line.endswith("=")
 
 
 def test_every_way_to_give_a_table_is_the_same(shown):

@@ -25,6 +25,9 @@ LABEL_BELOW, LABEL_WIDTH = 28, 16  # pixels under a plot's axis, and in from its
 BARE = (0, 0, 0, 0)
 # A code span, which is left alone, or a formula.
 _FORMULA = re.compile(r"(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)|\$(.+?)\$")
+# What a line should not break inside: a short bracket, or a sign and the term after it.
+_TOGETHER = re.compile(r"\([^()]{1,20}\)|(?<= )[=+*/-] ")
+_GLUE = "\N{NO-BREAK SPACE}"
 
 Box = tuple[float, float, float, float]  # left, top, width, height
 
@@ -145,6 +148,7 @@ def _typeset(text: Working | str) -> str:
 def _fitted(text: Working | str, width: float, height: float) -> tuple[str, float]:
     """The text in plain lines, and the largest type, in pixels, at which they fit."""
     lines = repr(text).splitlines() if isinstance(text, Working) else _columns(plain(text))
+    lines = [_TOGETHER.sub(lambda match: match[0].replace(" ", _GLUE), line) for line in lines]
     for size in range(14, 7, -1):
         letters = int(width / (0.602 * size))
         wrapped = [
@@ -154,7 +158,7 @@ def _fitted(text: Working | str, width: float, height: float) -> tuple[str, floa
         ]
         if 1.25 * size * len(wrapped) <= height:
             break
-    return "\n".join(wrapped), size
+    return "\n".join(wrapped).replace(_GLUE, " "), size
 
 
 def _columns(table: str) -> list[str]:

@@ -40,9 +40,9 @@ class GrowExplorer(Explorer):
         self.draft, self.tree = draft, draft.tree()
         names = [column.name for column in draft.columns]
         self.controls = {
-            "node": controls.menu("Leaf", {"#0 all rows": 0}, 1.2),
+            "node": controls.menu("Leaf", {"#0 all rows": 0}, 1.5),
             "column": controls.menu("Column", dict(zip(names, names, strict=True))),
-            "cut": controls.count("Cut", 0, 0, width=1.5),
+            "cut": controls.count("Cut", 0, 0, width=1.3),
         }
         self.controls["cut"].readout = False  # its label names the cut instead
         self._follow("column")
@@ -94,7 +94,7 @@ class GrowExplorer(Explorer):
             slider = self.controls["cut"]
             with slider.hold_sync():
                 slider.max, slider.disabled = max(0, len(self.offered) - 1), len(self.offered) < 2
-                slider.value = len(self.offered) // 2
+                slider.value = slider.max // 2
 
     def _brief(self, cut: Cut) -> str:
         if cut.below is not None:
@@ -131,7 +131,7 @@ class GrowExplorer(Explorer):
         return Scene(
             f"Splitting leaf {node} at {text(self._test(cuts[cut]))} would gain "
             f"**{rounded(gain.value)}**.",
-            [mine, Panel("Gain", (0, 330, 590, 170), self._gains, key, mark, (80, 30, 40, 26))],
+            [mine, Panel("Gain", (0, 330, 590, 170), self._gains, key, mark, (92, 30, 40, 26))],
             [Note((590, 0, 370, 500), Working(gain.title, steps))],
         )
 

@@ -18,8 +18,8 @@ LEAF_HEIGHT = 40  # pixels that a leaf and its parent need to stay legible
 
 
 def room_for_leaves(box: Box) -> int:
-    """How many leaves an outline can show in `box`."""
-    return int(box[3] - 20) // LEAF_HEIGHT
+    """How many leaves an outline can show in `box`. A tree of depth 3 is always shown whole."""
+    return max(8, int(box[3] - 20) // LEAF_HEIGHT)
 
 
 def tree(fitted: Any, box: Box, key: Any = None, **options: Any) -> Panel:

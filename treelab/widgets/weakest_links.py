@@ -95,6 +95,8 @@ class PruningExplorer(Explorer):
         def curve(ax: Axes) -> None:
             plots.pruning_curve(self.table, ax=ax)
             ax.set_ylabel("Relative cost")
+            if self.table.n_splits.max() >= 99:  # 50, 100 and 200 would run together
+                ax.set_xticks([tick for tick in ax.get_xticks() if f"{tick:.0f}"[0] == "1"])
             low, high = ax.dataLim.intervaly
             span = high - low or 1
             ax.set_ylim(low - 0.08 * span, high + 0.5 * span)  # with room for the legend
@@ -138,6 +140,6 @@ def _working(tree: Any, weakest: list[int], lit: list[int]) -> Working:
         ("It goes at", f"cp $= {ratio(why.value, root)} = {rounded(why.value / root)}$"),
     ]
     if tied:
-        steps.append(("Tied", f"{len(tied)} more, just as weak, will go with it."))
-    where = f", below node {lit[0]}" * (lit[0] != node)
+        steps.append(("Tied", f"{len(tied)} more will go with it."))
+    where = f", in #{lit[0]}" * (lit[0] != node)
     return Working(f"Weakest link: node {node}{where}", steps)
