@@ -39,7 +39,7 @@ def test_the_end_of_input_hands_the_mock_in(scores):
     right = [question.answer for question in tl.exam("srm", 1, questions=3).questions]
     wrong = "A" if right[0] != "A" else "B"
     output = run("exam srm --seed 1 --questions 3", wrong, "z", "", right[2], 1, right[0])
-    assert "Unanswered: 2." in output and "paper 1: 2 of 3" in output
+    assert "Unanswered: question 2." in output and "paper 1: 2 of 3" in output
     assert output.count("Answer: (") == 3 and scores() == [1, 1]
 
 

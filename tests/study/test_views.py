@@ -34,7 +34,7 @@ def test_a_mock_hides_its_answers_until_it_is_handed_in(scores):
     view.start.click()
     view.letters["ABCDE".index(mock.questions[0].answer)].click()
     view.finish.click()
-    assert "Unanswered: 1" in view.verdict.value and not view.working.value
+    assert "Unanswered: question 2." in view.verdict.value and not view.working.value
     view.finish.click()
     assert "1 of 2" in view.top.value and "Not answered" in view.verdict.value
     assert "Answer:" in view.working.value and scores() == [1]

@@ -19,7 +19,7 @@ class DrillView:
         self.heading, self.prompt, self.verdict, self.help, self.standing = (
             controls.Text() for _ in range(5)
         )
-        self.entry = widgets.Text(placeholder="Your answer, such as 0.25 or 1/4")
+        self.entry = widgets.Text(placeholder="Your answer")
         self.entry.on_msg(self._on_enter)
         self.check = button("Check", lambda: self._mark(self.entry.value), "primary")
         self.answers = row()

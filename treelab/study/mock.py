@@ -46,7 +46,7 @@ class Result:
     def markdown(self) -> str:
         """The score, then the score and the questions missed in each topic."""
         lines = [f"**{self.paper.title}: {self.score} of {len(self.marks)}**", ""]
-        lines += ["| Topic | Score | Missed |", "|---|---|---|"]
+        lines += ["| Topic | Score | Questions to review |", "|---|---|---|"]
         for topic, title in TOPICS.items():
             if asked := [i for i, q in enumerate(self.paper.questions) if q.topic == topic]:
                 missed = [str(i + 1) for i in asked if not self.marks[i]]
@@ -87,6 +87,14 @@ class Mock(Interactive):
     def clock(self) -> str:
         """Time remaining, as minutes:seconds."""
         return "{}:{:02d}".format(*divmod(math.ceil(self.seconds_left), 60))
+
+    @property
+    def unanswered(self) -> str:
+        """A sentence that names the questions left blank."""
+        blank = [str(n) for n, answer in enumerate(self.answers, 1) if not answer]
+        if not blank:
+            return "Every question is answered."
+        return f"Unanswered: question{'s' * (len(blank) > 1)} {', '.join(blank)}."
 
     @property
     def is_open(self) -> bool:

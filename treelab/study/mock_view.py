@@ -100,8 +100,7 @@ class MockView:
             self._review()
             return
         self._warned = True
-        blank = self.mock.answers.count(None)
-        self.verdict.plain(f"Unanswered: {blank}. Press Finish again to hand in.", "wrong")
+        self.verdict.plain(f"{self.mock.unanswered} Press Finish again to hand in.", "wrong")
 
     def _review(self) -> None:
         with self._busy:

@@ -137,7 +137,8 @@ def lesson_title(lesson: str) -> str:
     >>> lesson_title("13_reading_r_output")
     'lesson 13, reading R output'
     """
-    number, _, words = lesson.replace("_r_", "_R_").partition("_")
+    lesson = lesson.replace("_r_", "_R_").replace("bagging_forests_", "bagging, forests and ")
+    number, _, words = lesson.partition("_")
     return f"lesson {number.lstrip('0') or 0}, {words.replace('_', ' ')}"
 
 

@@ -90,9 +90,8 @@ def _sit(mock: Mock) -> None:
     number = 1
     while mock.is_open:
         if number > total:
-            blank = [str(n) for n, answer in enumerate(mock.answers, 1) if not answer]
             _rule("End of the paper")
-            _say(f"Unanswered: {', '.join(blank) or 'none'}. Type a number to go back, or f.")
+            _say(f"{mock.unanswered} Type a number to go back, or f.")
         else:
             so_far = mock.answers[number - 1]
             _rule(f"Question {number} of {total}" + (f" | you chose {so_far}" if so_far else ""))

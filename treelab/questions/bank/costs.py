@@ -56,7 +56,8 @@ class CostThreshold(CostKind):
         return explain.threshold(self.costs)
 
     @mistake(
-        "You swapped the costs. A dearer miss should lower the threshold, so C_FP goes on top."
+        "You swapped the costs. A dearer miss should lower the threshold, so the cost of a false "
+        "alarm goes on top."
     )
     def swapped_costs(self) -> Fraction:
         return 1 - self.cut
@@ -69,7 +70,7 @@ class CostThreshold(CostKind):
     def half_as_threshold(self) -> Fraction:
         return Fraction(1, 2)
 
-    @mistake("Catching a P is not free here. A miss costs only the extra, C_FN - C_TP.")
+    @mistake("Catching a P is not free here. Subtract its cost from that of a miss.")
     def right_call_ignored(self) -> Fraction | None:
         return threshold(Costs(fp=self.costs.fp, fn=self.costs.fn)) if self.costs.tp else None
 

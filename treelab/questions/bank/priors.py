@@ -126,7 +126,10 @@ class PriorDecision(PriorKind):
     def prior_ignored(self) -> str:
         return self.call(self.p)
 
-    @mistake("A threshold of 0.5 is right only for equal costs. Use C_FP / (C_FP + C_FN).")
+    @mistake(
+        "A threshold of 0.5 is right only for equal costs. Divide the cost of a false alarm by "
+        "the sum of both costs."
+    )
     def half_as_threshold(self) -> str:
         return "P" if self.adjusted > 0.5 else "N"
 

@@ -211,7 +211,8 @@ class HeldOutCost(RankedKind):
         return Working("Cost on test data", steps, self.solve())
 
     @mistake(
-        "You labelled the leaves at 0.5. With unequal costs the cutoff is C_FP / (C_FP + C_FN)."
+        "You labelled the leaves at 0.5. With unequal costs the cutoff is the cost of a false "
+        "alarm over the sum of both costs."
     )
     def half_as_threshold(self) -> Fraction:
         return self.mean_cost(Fraction(1, 2), self.fp, self.fn)

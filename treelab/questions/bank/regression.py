@@ -198,7 +198,8 @@ class PoissonRate(RegressionKind):
 class PoissonDeviance(RegressionKind):
     id = "poisson-deviance"
     hint = (
-        "Each policy's expected claims are rate times exposure. With no claims, only 2 mu is left."
+        "Each policy's expected claims are rate times exposure. With no claims, its deviance is "
+        "twice that."
     )
     tolerance = 0.003
 
@@ -232,11 +233,14 @@ class PoissonDeviance(RegressionKind):
     def two_forgotten(self) -> float:
         return self.solve() / 2
 
-    @mistake("A policy with no claims still counts. Its logarithm term is 0, but 2 mu remains.")
+    @mistake("A policy with no claims still counts. Its deviance is twice its expected claims.")
     def zero_claims_skipped(self) -> float:
         return self.solve() - 2 * float(self.expected[self.claims.index(0)])
 
-    @mistake("You dropped the (y - mu) terms. They cancel only on the rows that set the rate.")
+    @mistake(
+        "You dropped the actual minus expected terms. They cancel only on the rows that set "
+        "the rate."
+    )
     def second_term_dropped(self) -> float:
         rows = zip(self.claims, self.expected, strict=True)
         return 2 * sum(y * math.log(y / mu) for y, mu in rows if y)
