@@ -89,6 +89,7 @@ class PriorAdjustment(PriorKind):
 
 class PriorDecision(PriorKind):
     id = "prior-decision"
+    lesson = "04_costs_and_thresholds"  # it needs the threshold too
     hint = (
         "First adjust the probability to the target population. Then compare it with a threshold."
     )
