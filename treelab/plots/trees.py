@@ -204,8 +204,10 @@ def _diagram(sheet: _Sheet, shown: list[Card], headings: dict[str, str], page: f
 def _body(card: Card, headings: dict[str, str]) -> list[str]:
     lines = ["1 row" if card.counts == "1" else f"{card.counts} rows"]
     lines += [f"{headings['estimate']} {card.estimate}"] * bool(card.estimate)
-    mass = [headings["mass"], card.mass] * bool(card.mass)
-    lines += [" ".join(mass)] if mass and "/" not in card.mass else mass
+    if "/" in card.mass:  # an amount for each class needs a line of its own
+        lines += [headings["mass"], card.mass]
+    elif card.mass:
+        lines.append(f"{headings['mass']} {card.mass}")
     return lines + [f"{card.hidden:,} leaves below"] * bool(card.hidden)
 
 
